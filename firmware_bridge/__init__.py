@@ -1,0 +1,1 @@
+"""Carries signals between a controller and its equipment."""

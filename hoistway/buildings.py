@@ -1,0 +1,32 @@
+"""Finding and loading building files."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from controller.dispatch import check_dispatcher
+from lift_model.building import Building, with_settings
+from lift_model.errors import BadInput, suggest
+from lift_model.tables import read_toml
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries configs/ inside the package; a checkout has it beside the package.
+CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+
+
+def bundled() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(CONFIGS.glob("*.toml"))}
+
+
+def load(building: str | os.PathLike[str], settings: dict[str, Any] | None = None) -> Building:
+    """A building from a TOML file or by its bundled name, with any dotted keys overridden."""
+    path = Path(building)
+    if not path.is_file() and path.name == str(building) and not path.suffix:
+        if path.name not in bundled():
+            advice = suggest(path.name, bundled())
+            raise BadInput(f'There is no file or bundled building "{building}". {advice}')
+        path = bundled()[path.name]
+    tables = {"name": path.stem} | read_toml(path)
+    loaded = Building(with_settings(tables, settings or {}), str(building))
+    check_dispatcher(loaded)
+    return loaded

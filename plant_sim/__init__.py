@@ -1,0 +1,1 @@
+"""The simulated building. It obeys every command and makes no control decision."""
