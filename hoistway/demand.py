@@ -1,0 +1,71 @@
+"""Who comes to the lifts: the building's own traffic, a passenger file, or a list."""
+
+import os
+from collections.abc import Sequence
+from operator import attrgetter
+from pathlib import Path
+
+from hoistway.passenger_file import read_passengers
+from lift_model.building import Building
+from lift_model.errors import BadInput
+from lift_model.rides import check_capacity_is_people, check_ride
+from lift_model.signals import LOAD_UNIT
+from plant_sim.arrival import MAX_PASSENGERS, Arrival
+from plant_sim.traffic import generate
+
+Passengers = str | os.PathLike[str] | Sequence[Arrival] | None
+
+
+def arrivals_for(building: Building, passengers: Passengers = None, seed: int = 1) -> list[Arrival]:
+    """Checked passengers in order of arrival. With none given, the building's own traffic."""
+    if passengers is None:
+        return _own_traffic(building, seed)
+    if isinstance(passengers, str | os.PathLike):
+        arrivals = read_passengers(Path(passengers), building, seed)
+    else:
+        arrivals = _checked(building, passengers)
+    arrivals.sort(key=attrgetter("time_ms"))
+    return arrivals
+
+
+def check_arrival(building: Building, arrival: Arrival) -> None:
+    """Raise BadInput unless the building can carry this person."""
+    floors = range(building.floors.count)
+    if arrival.origin not in floors or arrival.destination not in floors:
+        raise BadInput(f"origin and destination are floor indexes, from 0 to {floors[-1]}.")
+    if not arrival.size > 0:
+        raise BadInput("a size must be above 0.")
+    if not (arrival.time_ms >= 0 and (arrival.transfer_ms or 0) >= 0):
+        raise BadInput("a time cannot be negative.")
+    check_ride(building, arrival.origin, arrival.destination, arrival.size)
+
+
+def _own_traffic(building: Building, seed: int) -> list[Arrival]:
+    traffic = building.traffic
+    if traffic is None or not (traffic.is_steady or traffic.users):
+        raise BadInput(
+            f"{building.source} has no traffic. Give --passengers FILE or --template NAME, "
+            "or add a [traffic] section with, for example, per_hour = 100."
+        )
+    if not traffic.gives_sizes:
+        check_capacity_is_people(building)
+    return generate(building, seed)
+
+
+def _checked(building: Building, arrivals: Sequence[Arrival]) -> list[Arrival]:
+    if len(arrivals) > MAX_PASSENGERS:
+        raise BadInput(f"There are {len(arrivals):,} passengers; the limit is {MAX_PASSENGERS:,}.")
+    passed: set[tuple[int, int, int]] = set()
+    for number, arrival in enumerate(arrivals, 1):
+        if not isinstance(arrival, Arrival):
+            raise BadInput(f"Passenger {number} is a {type(arrival).__name__}, not an Arrival.")
+        ride = arrival.origin, arrival.destination, arrival.size
+        if ride not in passed or arrival.time_ms < 0 or (arrival.transfer_ms or 0) < 0:
+            try:
+                check_arrival(building, arrival)
+            except BadInput as error:
+                raise BadInput(f"Passenger {number}: {error}") from None
+            passed.add(ride)
+    if {size for _, _, size in passed} == {LOAD_UNIT}:
+        check_capacity_is_people(building)
+    return list(arrivals)
