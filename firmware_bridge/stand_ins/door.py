@@ -1,0 +1,108 @@
+"""A door whose position is timed wherever no switch tells it."""
+
+from dataclasses import dataclass
+
+from lift_model.signals import NEVER, DoorAction, DoorPosition, DoorReport
+
+OPENING, CLOSING, STILL = 1, -1, 0
+FULL_TRAVEL = 1_000_000
+# A door that has not reached its switch in twice its time, and this much more, is jammed.
+JAM_GRACE_MS = 1000
+
+
+@dataclass
+class TimedDoor:
+    """A motor, a servo, a lamp that stands for a door, or nothing at all.
+
+    Set a switch to True or False as it changes, and leave it None if the door has none. A door
+    that is `blocked` does not close unless nudged. Call `advance` before and after any change.
+    """
+
+    car: int
+    open_ms: int = 0
+    close_ms: int = 0
+    open_switch: bool | None = None
+    closed_switch: bool | None = None
+    blocked: bool = False
+    travel: int = 0
+    """How far open it should be by now, up to FULL_TRAVEL."""
+
+    def __post_init__(self) -> None:
+        self.action = DoorAction.CLOSE
+        self.moving = STILL
+        self._powered = True
+        self._now_ms = self._moved_ms = 0
+
+    @property
+    def lamp(self) -> bool:
+        """Whether a lamp that stands for the door is lit."""
+        return self.action == DoorAction.OPEN or self._held_open()
+
+    @property
+    def position(self) -> DoorPosition:
+        if self.action != DoorAction.OPEN and self._is_closed():
+            return DoorPosition.LOCKED
+        return DoorPosition.OPEN if self._is_open() and self.lamp else DoorPosition.AJAR
+
+    @property
+    def wake_ms(self) -> int:
+        if not self.moving:
+            return NEVER
+        if self._switch_ahead() is not None:
+            return self._now_ms + self._jam_ms() - self._moved_ms
+        remaining = FULL_TRAVEL - self.travel if self.moving == OPENING else self.travel
+        return self._now_ms - (-remaining * self._stroke_ms() // FULL_TRAVEL)
+
+    def report(self) -> DoorReport:
+        return DoorReport(self.car, self.position, self.blocked)
+
+    def command(self, action: DoorAction) -> None:
+        if action != self.action or not self._powered:
+            self.action, self._powered, self._moved_ms = action, True, 0
+
+    def halt(self) -> None:
+        """Stay put until the next command."""
+        self._powered, self.moving = False, STILL
+
+    def advance(self, now_ms: int) -> None:
+        elapsed_ms, self._now_ms = now_ms - self._now_ms, now_ms
+        self._move(elapsed_ms)
+        self.moving = self._wanted_movement()
+        if self.moving and not self._stroke_ms():
+            self._move(0)
+            self.moving = self._wanted_movement()
+
+    def _move(self, elapsed_ms: int) -> None:
+        if not self.moving:
+            return
+        stroke_ms = self._stroke_ms()
+        distance = -(-elapsed_ms * FULL_TRAVEL // stroke_ms) if stroke_ms else FULL_TRAVEL
+        self.travel = min(max(self.travel + self.moving * distance, 0), FULL_TRAVEL)
+        self._moved_ms += elapsed_ms
+
+    def _wanted_movement(self) -> int:
+        opening = self.action == DoorAction.OPEN
+        if self._is_open() if opening else self._is_closed():
+            self.travel, self._moved_ms = FULL_TRAVEL if opening else 0, 0
+            return STILL
+        if not self._powered or self._held_open() or self._moved_ms >= self._jam_ms():
+            return STILL
+        return OPENING if opening else CLOSING
+
+    def _held_open(self) -> bool:
+        return self.blocked and self.action == DoorAction.CLOSE and not self._is_closed()
+
+    def _is_open(self) -> bool:
+        return self.travel == FULL_TRAVEL if self.open_switch is None else self.open_switch
+
+    def _is_closed(self) -> bool:
+        return self.travel == 0 if self.closed_switch is None else self.closed_switch
+
+    def _switch_ahead(self) -> bool | None:
+        return self.open_switch if self.moving == OPENING else self.closed_switch
+
+    def _stroke_ms(self) -> int:
+        return self.open_ms if self.moving == OPENING else self.close_ms
+
+    def _jam_ms(self) -> int:
+        return 2 * max(self.open_ms, self.close_ms) + JAM_GRACE_MS
