@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 from pathlib import Path
 
-from hoistway.passenger_file import read_passengers
+from hoistway.passenger_file import PassengerFile
 from lift_model.building import Building
 from lift_model.errors import BadInput
 from lift_model.rides import check_capacity_is_people, check_ride
@@ -21,7 +21,7 @@ def arrivals_for(building: Building, passengers: Passengers = None, seed: int = 
     if passengers is None:
         return _own_traffic(building, seed)
     if isinstance(passengers, str | os.PathLike):
-        arrivals = read_passengers(Path(passengers), building, seed)
+        arrivals = PassengerFile(Path(passengers), building).arrivals(seed)
     else:
         arrivals = _checked(building, passengers)
     arrivals.sort(key=attrgetter("time_ms"))

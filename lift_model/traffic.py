@@ -87,15 +87,17 @@ class Traffic(Table):
     template: Annotated[str, AfterValidator(_known_template)] | None = None
     demand_percent: Annotated[float, Field(gt=0, le=1000)] | None = None
     per_hour: Annotated[float, Field(gt=0)] | None = None
-    users: dict[str, Users] = {}
+    users: dict[str, Users] = Field(default_factory=dict)
 
     mix: Mix | None = None
     start_ms: ClockMs = Field(0, alias="start")
     minutes: Annotated[float, Field(ge=0.1, le=10_000_000)] = 60
 
     entrance_shares: dict[Label, Share] | None = None
-    group_shares: Annotated[list[Share], Field(max_length=100)] = [1]
-    kinds: dict[Annotated[str, Field(min_length=1, max_length=40)], Kind] = {}
+    group_shares: list[Share] = Field([1], max_length=100)
+    kinds: dict[Annotated[str, Field(min_length=1, max_length=40)], Kind] = Field(
+        default_factory=dict
+    )
 
     @model_validator(mode="after")
     def _shares_add_up_to_something(self) -> Self:
