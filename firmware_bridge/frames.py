@@ -83,7 +83,7 @@ def decode(line: bytes) -> Frame | None:
         return None
     signals, unread = [], []
     for item in items:
-        if (signal := _decode_signal(item)) is None:
+        if (signal := decode_signal(item)) is None:
             unread.append(item)
         else:
             signals.append(signal)
@@ -119,7 +119,7 @@ def _split(item: bytes) -> tuple[str, tuple[int, ...]]:
 
 
 @lru_cache(maxsize=2048)
-def _decode_signal(item: bytes) -> Signal | None:
+def decode_signal(item: bytes) -> Signal | None:
     if not _ITEM.fullmatch(item):
         return None
     code, numbers = _split(item)

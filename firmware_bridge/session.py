@@ -5,6 +5,7 @@ equipment's own step, then `send`; take one when bytes arrive and at `wake_ms`. 
 milliseconds, whatever the plant's speed.
 """
 
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from random import Random, SystemRandom
@@ -12,7 +13,7 @@ from typing import Generic, TypeVar, cast
 
 from firmware_bridge.channel import Channel
 from firmware_bridge.frames import INPUTS, OUTPUTS, Decoder, Frame, encode
-from firmware_bridge.rig import VERSION, Rig
+from firmware_bridge.rig import REAL_TIME, VERSION, Rig
 from lift_model.signals import (
     NEVER,
     CarButton,
@@ -31,12 +32,22 @@ MAX_ID = 999_999
 MAX_WAITING_PRESSES = 1000
 
 Heard = TypeVar("Heard", bound=Signal)
+Said = TypeVar("Said", bound=Signal)
 
 
-class End(Generic[Heard]):
-    """What both ends share. `news` gathers sentences for a runner to log."""
+class End(ABC, Generic[Heard, Said]):
+    """What both ends share.
 
-    def __init__(self, hears: str, kinds: Iterable[type[Signal]], random: Random | None) -> None:
+    `rig` is the equipment as last announced, and `refusal` why it will not do, if it will not.
+    `news` gathers sentences for a runner to log.
+    """
+
+    def __init__(
+        self, rig: Rig, hears: str, kinds: Iterable[type[Signal]], random: Random | None
+    ) -> None:
+        self.rig = rig
+        self.refusal: str | None = None
+        self.sessions = 0
         self.news: deque[str] = deque(maxlen=16)
         self.channel: Channel | None = None
         self.decoder = Decoder()
@@ -50,6 +61,17 @@ class End(Generic[Heard]):
     def up(self) -> bool:
         return self.channel is not None
 
+    @property
+    def speed(self) -> float:
+        return self.rig.speed / REAL_TIME
+
+    @property
+    @abstractmethod
+    def wake_ms(self) -> int: ...
+
+    @abstractmethod
+    def send(self, now_ms: int, signals: Iterable[Said] = (), /) -> bytes: ...
+
     def receive(self, now_ms: int, data: bytes = b"") -> list[Heard]:
         # The lease comes first: whatever waited in a buffer until it ran out is stale.
         if self.channel and now_ms >= self.channel.expires_ms:
@@ -61,6 +83,11 @@ class End(Generic[Heard]):
                 self._handshake(now_ms, frame)
         heard, self._heard = self._heard, []
         return heard
+
+    def leave(self) -> bytes:
+        """End the session for good, and return the last words."""
+        self.end("stopping")
+        return self._flush(0, ())
 
     def end(self, reason: str) -> None:
         """End the session, if there is one. The next `send` tells the other end."""
@@ -88,23 +115,30 @@ class End(Generic[Heard]):
     def _new_id(self) -> int:
         return self._random.randint(1, MAX_ID)
 
-    def _handshake(self, now_ms: int, frame: Frame) -> None:
-        raise NotImplementedError
+    def _begin(self, channel: Channel) -> None:
+        self.channel = channel
+        self.sessions += 1
+        self.news.append("link up")
 
-    def _ended(self, channel: Channel) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _handshake(self, now_ms: int, frame: Frame) -> None: ...
+
+    @abstractmethod
+    def _ended(self, channel: Channel) -> None: ...
 
 
-class ControllerEnd(End[Input]):
+class ControllerEnd(End[Input, Output]):
     """Tells the start and end of a session as `Online` inputs.
 
-    `rig` is what the equipment announced last, and `refusal` why that will not do, if it will not.
+    `cure` is added to the refusal of a board, to say how to set it up for this building.
     """
 
-    def __init__(self, expected: Rig, lease_ms: int, random: Random | None = None) -> None:
-        super().__init__("in", INPUTS.values(), random)
-        self.rig = self._expected = expected
-        self.refusal: str | None = None
+    def __init__(
+        self, expected: Rig, lease_ms: int, random: Random | None = None, cure: str = ""
+    ) -> None:
+        super().__init__(expected, "in", INPUTS.values(), random)
+        self._expected = expected
+        self._cure = cure
         self._lease_ms = lease_ms
         self._challenge: int | None = None
         self._run: int | None = None
@@ -139,23 +173,25 @@ class ControllerEnd(End[Input]):
         if challenge != self._challenge or self._run is None:
             self._challenge, self._run, self._asked_ms = challenge, self._new_id(), -NEVER
         self.rig, self.refusal = rig, rig.difference_from(self._expected)
+        if self.refusal and rig.fingerprint and self._cure:
+            self.refusal += f" {self._cure}"
         if not self.refusal and now_ms - self._asked_ms >= ANNOUNCE_MS // 2:
             self._asked_ms = now_ms
             self._lines += encode("go", [self._run, challenge, self._lease_ms])
 
     def _start(self, now_ms: int, frame: Frame) -> None:
         run = frame.numbers[0]
-        self.channel = Channel("out", run, self._lease_ms, now_ms, self.rig.buffer, beats=True)
-        self.news.append("link up")
+        channel = Channel("out", run, self._lease_ms, now_ms, self.rig.buffer, beats=True)
+        self._begin(channel)
         self._heard += [Online(car, True) for car in range(self.rig.cars)]
-        self._continue(now_ms, self.channel, frame)
+        self._continue(now_ms, channel, frame)
 
     def _ended(self, channel: Channel) -> None:
         self._run, self._last_run = None, channel.run
         self._heard += [Online(car, False) for car in range(self.rig.cars)]
 
 
-class EquipmentEnd(End[Output]):
+class EquipmentEnd(End[Output, Input]):
     """Calls `state` when a session starts, and `halt` when it ends for any reason."""
 
     def __init__(
@@ -165,8 +201,7 @@ class EquipmentEnd(End[Output]):
         halt: Callable[[], None],
         random: Random | None = None,
     ) -> None:
-        super().__init__("out", OUTPUTS.values(), random)
-        self._rig = rig
+        super().__init__(rig, "out", OUTPUTS.values(), random)
         self._state = state
         self._halt = halt
         self._challenge = self._new_id()
@@ -182,7 +217,7 @@ class EquipmentEnd(End[Output]):
             self._keep_presses(inputs)
             if now_ms >= self._announce_ms:
                 self._announce_ms = now_ms + ANNOUNCE_MS
-                self._lines += encode("rig", [VERSION, self._challenge, *self._rig])
+                self._lines += encode("rig", [VERSION, self._challenge, *self.rig])
         return self._flush(now_ms, inputs)
 
     def _handshake(self, now_ms: int, frame: Frame) -> None:
@@ -192,8 +227,7 @@ class EquipmentEnd(End[Output]):
                     self._start(Channel("in", run, lease_ms, now_ms))
 
     def _start(self, channel: Channel) -> None:
-        self.channel = channel
-        self.news.append("link up")
+        self._begin(channel)
         channel.queue([*self._state(), *self._waiting])
         self._waiting.clear()
 
