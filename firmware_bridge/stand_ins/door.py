@@ -21,6 +21,7 @@ class TimedDoor:
     car: int
     open_ms: int = 0
     close_ms: int = 0
+    reverse_pause_ms: int = 0
     open_switch: bool | None = None
     closed_switch: bool | None = None
     blocked: bool = False
@@ -29,9 +30,9 @@ class TimedDoor:
 
     def __post_init__(self) -> None:
         self.action = DoorAction.CLOSE
-        self.moving = STILL
+        self.moving = self._last_movement = STILL
         self._powered = True
-        self._now_ms = self._moved_ms = 0
+        self._now_ms = self._moved_ms = self._last_moved_ms = 0
 
     @property
     def lamp(self) -> bool:
@@ -47,7 +48,7 @@ class TimedDoor:
     @property
     def wake_ms(self) -> int:
         if not self.moving:
-            return NEVER
+            return self._pause_ends_ms() if self._pause_ends_ms() > self._now_ms else NEVER
         if self._switch_ahead() is not None:
             return self._now_ms + self._jam_ms() - self._moved_ms
         remaining = FULL_TRAVEL - self.travel if self.moving == OPENING else self.travel
@@ -79,6 +80,7 @@ class TimedDoor:
         distance = -(-elapsed_ms * FULL_TRAVEL // stroke_ms) if stroke_ms else FULL_TRAVEL
         self.travel = min(max(self.travel + self.moving * distance, 0), FULL_TRAVEL)
         self._moved_ms += elapsed_ms
+        self._last_movement, self._last_moved_ms = self.moving, self._now_ms
 
     def _wanted_movement(self) -> int:
         opening = self.action == DoorAction.OPEN
@@ -87,7 +89,12 @@ class TimedDoor:
             return STILL
         if not self._powered or self._held_open() or self._moved_ms >= self._jam_ms():
             return STILL
-        return OPENING if opening else CLOSING
+        movement = OPENING if opening else CLOSING
+        must_pause = movement == -self._last_movement and self._now_ms < self._pause_ends_ms()
+        return STILL if must_pause else movement
+
+    def _pause_ends_ms(self) -> int:
+        return self._last_moved_ms + self.reverse_pause_ms
 
     def _held_open(self) -> bool:
         return self.blocked and self.action == DoorAction.CLOSE and not self._is_closed()
