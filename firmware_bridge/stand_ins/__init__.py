@@ -5,7 +5,8 @@ rules on the board.
 """
 
 from firmware_bridge.stand_ins.bare_car import BareCar
+from firmware_bridge.stand_ins.counting_drive import CountingDrive
 from firmware_bridge.stand_ins.door import TimedDoor
 from firmware_bridge.stand_ins.sensor_drive import SensorDrive
 
-__all__ = ["BareCar", "SensorDrive", "TimedDoor"]
+__all__ = ["BareCar", "CountingDrive", "SensorDrive", "TimedDoor"]

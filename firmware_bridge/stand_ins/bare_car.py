@@ -1,16 +1,15 @@
 """A car of bare switches and motors, presented as equipment with a drive and a door operator."""
 
 from collections.abc import Iterable
-from typing import Protocol
 
 from firmware_bridge.stand_ins.door import TimedDoor
+from firmware_bridge.stand_ins.drive import StoppingDrive
 from lift_model.signals import (
     NO_FLOOR,
     Door,
     DoorAction,
     DoorPosition,
     Drive,
-    DriveReport,
     FloorSensor,
     Input,
     Key,
@@ -18,23 +17,6 @@ from lift_model.signals import (
     LimitSwitch,
     Output,
 )
-
-
-class StoppingDrive(Protocol):
-    """A drive that stops at its target by itself. See `SensorDrive`."""
-
-    direction: int
-    floor: int
-    reports: list[DriveReport]
-
-    @property
-    def wake_ms(self) -> int: ...
-    def report(self) -> DriveReport: ...
-    def command(self, now_ms: int, drive: Drive) -> None: ...
-    def sense(self, now_ms: int, floor: int, active: bool) -> None: ...
-    def halt(self, now_ms: int) -> None: ...
-    def refuse(self) -> None: ...
-    def advance(self, now_ms: int) -> None: ...
 
 
 class BareCar:
@@ -63,7 +45,9 @@ class BareCar:
         """
         inputs = list(sensed)
         for signal in inputs:
-            self._sense(now_ms, signal)
+            self._note(signal)
+            if isinstance(signal, FloorSensor):
+                self.drive.sense(now_ms, signal.floor, signal.active)
         self._advance(now_ms)
         for output in outputs:
             self._obey(now_ms, output)
@@ -71,13 +55,11 @@ class BareCar:
         if self.door.report() != self._door_report:
             self._door_report = self.door.report()
             inputs.append(self._door_report)
-        inputs += self.drive.reports
-        self.drive.reports.clear()
-        return inputs
+        return inputs + self._drive_reports()
 
     def state(self) -> list[Input]:
         """Everything that a controller needs after `Online`, with the drive report last."""
-        self.drive.reports.clear()
+        self._drive_reports()
         self._door_report = self.door.report()
         return [*self._active.values(), self._door_report, self.drive.report()]
 
@@ -87,10 +69,16 @@ class BareCar:
         self.door.advance(now_ms)
         self.door.halt()
 
-    def _sense(self, now_ms: int, signal: Input) -> None:
+    def _drive_reports(self) -> list[Input]:
+        reports: list[Input] = [*self.drive.reports]
+        self.drive.reports.clear()
+        for report in reports:
+            self._note(report)  # a drive that counts steps makes its own floor sensors
+        return reports
+
+    def _note(self, signal: Input) -> None:
         match signal:
             case FloorSensor(floor=floor, active=active):
-                self.drive.sense(now_ms, floor, active)
                 switch = ("floor", floor)
             case LimitSwitch(end=end, active=active):
                 switch = ("limit", end)

@@ -171,6 +171,11 @@ class Wiring(Table):
         return self.drive is not None
 
     @property
+    def counts_steps(self) -> bool:
+        """Whether the only real sensor is at the bottom, so that homing may take a whole shaft."""
+        return self.drive is not None and self.drive.type == "stepper"
+
+    @property
     def pin_map(self) -> "PinMap":
         return self._pin_map
 

@@ -69,7 +69,7 @@ int8_t firstReachable(int8_t direction) {
 int8_t reach() { return reachable; }
 
 bool canStopAt(int8_t floor, int8_t direction) {
-  return !homed || ((floor - firstReachable(direction)) * direction >= 0 && floor != run::floor);
+  return !homed || stepsTo(floor) * direction > brakingSteps();
 }
 
 void reportFloor() {
