@@ -4,11 +4,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from controller.calls import Call as Call
+    from controller.dispatch.base import CarView as CarView
+    from controller.dispatch.base import Dispatcher as Dispatcher
     from hoistway.buildings import load as load
+    from hoistway.results import Result as Result
+    from hoistway.simulation import Simulation as Simulation
+    from hoistway.simulation import simulate as simulate
+    from hoistway.stranded import Stranded as Stranded
+    from lift_model.building import Building as Building
+    from lift_model.errors import BadInput as BadInput
+    from plant_sim.arrival import Arrival as Arrival
 
 # Each name is imported on first use, which keeps `hoistway --help` quick.
 _MODULE_OF = {
+    "Call": "controller.calls",
+    "CarView": "controller.dispatch.base",
+    "Dispatcher": "controller.dispatch.base",
     "load": "hoistway.buildings",
+    "Result": "hoistway.results",
+    "Simulation": "hoistway.simulation",
+    "simulate": "hoistway.simulation",
+    "Stranded": "hoistway.stranded",
+    "Building": "lift_model.building",
+    "BadInput": "lift_model.errors",
+    "Arrival": "plant_sim.arrival",
 }
 __all__ = list(_MODULE_OF)
 

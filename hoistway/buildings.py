@@ -18,14 +18,17 @@ def bundled() -> dict[str, Path]:
     return {path.stem: path for path in sorted(CONFIGS.glob("*.toml"))}
 
 
+def bundled_file(name: str) -> Path:
+    if name not in bundled():
+        raise BadInput(f'There is no file or bundled building "{name}". {suggest(name, bundled())}')
+    return bundled()[name]
+
+
 def load(building: str | os.PathLike[str], settings: dict[str, Any] | None = None) -> Building:
     """A building from a TOML file or by its bundled name, with any dotted keys overridden."""
     path = Path(building)
     if not path.is_file() and path.name == str(building) and not path.suffix:
-        if path.name not in bundled():
-            advice = suggest(path.name, bundled())
-            raise BadInput(f'There is no file or bundled building "{building}". {advice}')
-        path = bundled()[path.name]
+        path = bundled_file(path.name)
     tables = {"name": path.stem} | read_toml(path)
     loaded = Building(with_settings(tables, settings or {}), str(building))
     check_dispatcher(loaded)

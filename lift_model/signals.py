@@ -166,8 +166,6 @@ class DriveReport(Signal, frozen=True):
 
 
 class DoorReport(Signal, frozen=True):
-    """Equipment need not report AJAR for a movement that it was told to make."""
-
     car: int
     position: DoorPosition
     blocked: bool

@@ -1,1 +1,40 @@
-def check_dispatcher(building): ...
+"""Dispatchers by name. Each is imported only when it is chosen."""
+
+from pkgutil import resolve_name
+
+from controller.dispatch.base import Dispatcher
+from lift_model.building import Building, ZoneSpec
+from lift_model.errors import BadInput, suggest
+
+BUILT_IN = {
+    "collective": "controller.dispatch.collective:Collective",
+    "query": "controller.dispatch.query:Query",
+    "eta": "controller.dispatch.eta:Eta",
+    "forecast": "controller.dispatch.forecast:Forecast",
+    "destination": "controller.dispatch.destination:Destination",
+}
+
+
+def make_dispatcher(building: Building, zone: ZoneSpec) -> Dispatcher:
+    return _dispatcher_class(building)(building, zone)
+
+
+def check_dispatcher(building: Building) -> None:
+    """Refuse on loading a dispatcher that could not be made later."""
+    name = building.control.dispatcher
+    if name not in BUILT_IN:
+        _dispatcher_class(building)
+
+
+def _dispatcher_class(building: Building) -> type[Dispatcher]:
+    name = building.control.dispatcher
+    where = f'{building.source}: control.dispatcher is "{name}"'
+    if name not in BUILT_IN and ":" not in name:
+        raise BadInput(f"{where}, which is unknown. {suggest(name, BUILT_IN)}")
+    try:
+        found = resolve_name(BUILT_IN.get(name, name))
+    except (ImportError, AttributeError, ValueError) as error:
+        raise BadInput(f"{where}, which cannot be loaded: {error}.") from None
+    if not (isinstance(found, type) and issubclass(found, Dispatcher)):
+        raise BadInput(f"{where}, which is not a subclass of hoistway.Dispatcher.")
+    return found

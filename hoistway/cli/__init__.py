@@ -6,7 +6,7 @@ import sys
 import typer
 
 from hoistway.cli import board, panel, realtime, run, studies, testing
-from lift_model.errors import HoistwayError
+from lift_model.errors import BadInput, HoistwayError
 
 app = typer.Typer(
     help="A lift controller that runs unchanged against a simulated building or real boards.",
@@ -28,3 +28,8 @@ def main() -> None:
     except HoistwayError as error:
         print(error, file=sys.stderr)
         sys.exit(error.exit_status)
+    except OSError as error:
+        if error.filename is None:
+            raise
+        print(f"Cannot use {error.filename}: {error.strerror}.", file=sys.stderr)
+        sys.exit(BadInput.exit_status)

@@ -29,6 +29,16 @@ Dispatcher = Annotated[
 ]
 Cars = Annotated[int | None, typer.Option(metavar="N", help="The number of cars.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="Seeds the random traffic.")]
+Template = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A traffic template, such as iso-office-lunch.")
+]
+Demand = Annotated[
+    float | None,
+    typer.Option(metavar="PERCENT", help="The share of the population to arrive in five minutes."),
+]
+Api = Annotated[
+    str | None, typer.Option(metavar="URL", help="Serve the JSON API on this MQTT broker.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write logs and a report here.")]
 Record = Annotated[
@@ -37,13 +47,24 @@ Record = Annotated[
 
 
 def load_building(
-    name: str, settings: list[str] | None, dispatcher: str | None = None, cars: int | None = None
+    name: str,
+    settings: list[str] | None,
+    dispatcher: str | None = None,
+    cars: int | None = None,
+    other_keys: dict[str, Any] | None = None,
 ) -> "Building":
+    """The building, with `--set` and then whichever shortcuts were given."""
     from hoistway.buildings import load
 
-    shortcuts = {"control.dispatcher": dispatcher, "cars.count": cars}
+    shortcuts = {"control.dispatcher": dispatcher, "cars.count": cars, **(other_keys or {})}
     given = dict(map(_parse_setting, settings or []))
     return load(name, given | {key: value for key, value in shortcuts.items() if value is not None})
+
+
+def make_folder(folder: Path | None) -> None:
+    """Find out before a long run, not after it, that its results cannot be saved."""
+    if folder is not None:
+        folder.mkdir(parents=True, exist_ok=True)
 
 
 def _parse_setting(setting: str) -> tuple[str, Any]:

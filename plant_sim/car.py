@@ -1,0 +1,225 @@
+"""One simulated car: its motor, door, buttons and riders, and what its signs show."""
+
+from collections import deque
+
+from lift_model.building import CarSpec
+from lift_model.signals import (
+    NO_DIRECTION,
+    NO_FLOOR,
+    CarButton,
+    CarLamp,
+    Display,
+    Input,
+    Lantern,
+    Load,
+    Mode,
+    Status,
+)
+from plant_sim.door import LOCKED, CarDoor
+from plant_sim.doorway import Doorway
+from plant_sim.landing import Landing, Landings
+from plant_sim.logbook import CLOSING, IDLE, OPENING, Logbook
+from plant_sim.monitors import Rule
+from plant_sim.motor import Motor
+from plant_sim.world import Happening, Person, World
+
+NORMAL, FIRE_RECALL = Mode.NORMAL, Mode.FIRE_RECALL
+
+
+class FloorButton:
+    """A button in the car, and the riders who want its floor."""
+
+    def __init__(self, world: World, car: "Car", floor: int) -> None:
+        self._world = world
+        self._car = car
+        self._signal = CarButton(car.index, floor)
+        self.floor = floor
+        self.riders: deque[Person] = deque()
+        self.is_lit = False
+
+    def add_rider(self, person: Person) -> None:
+        self.riders.append(person)
+        self.press_again()
+
+    def press_again(self) -> None:
+        world = self._world
+        is_needed = self.riders and not self.is_lit and self._car.open_at != self.floor
+        if is_needed and self not in world.unlit:
+            world.unlit[self] = None
+            world.outbox.append(self._signal)
+
+    def show_lamp(self, is_lit: bool) -> None:
+        was_lit, self.is_lit = self.is_lit, is_lit
+        if is_lit:
+            self._world.unlit.pop(self, None)
+        elif was_lit and self._car.open_at != self.floor:
+            self._world.monitors.lamp_out_unanswered(self._car.index, self.floor, self._is_answered)
+            self._world.unlit[self] = None
+
+    def never_served(self) -> None:
+        if self.is_lit:
+            self._world.monitors.report(Rule.CALL_NEVER_SERVED, self._car.index, self.floor)
+
+    def _is_answered(self) -> bool:
+        return self.is_lit or self._car.open_at == self.floor
+
+
+class Car:
+    def __init__(self, world: World, spec: CarSpec, landings: dict[int, Landings]) -> None:
+        self._world = world
+        self._has_lanterns = world.building.has_lanterns
+        self.index = spec.index
+        self.spec = spec
+        self.landings = landings
+        self.logbook = Logbook(world.clock)
+        self.motor = Motor(world, spec, self._started, self._stopped)
+        self.door = CarDoor(world, spec.index, self)
+        self.doorway = Doorway(world, self)
+        self.buttons = {floor: FloorButton(world, self, floor) for floor in spec.floors}
+        self.load = 0
+        self.open_at: int | None = None  # the landing at which it is open or opening
+        self.opened_ms = 0  # when the door first began to open at this stop
+        self.display = Display(spec.index, NO_FLOOR, NO_DIRECTION)
+        self.lantern = NO_DIRECTION
+        self.status = Status(spec.index, NORMAL)
+        self._from_m = 0.0
+
+    @property
+    def riders(self) -> list[Person]:
+        aboard = [person for button in self.buttons.values() for person in button.riders]
+        return aboard + self.doorway.leaving
+
+    def state(self) -> list[Input]:
+        *switches, drive_report = self.motor.state()
+        return [*switches, Load(self.index, self.load), self.door.report, drive_report]
+
+    # What the controller shows.
+
+    def show_lamp(self, lamp: CarLamp) -> None:
+        if lamp.floor in self.buttons:
+            self.buttons[lamp.floor].show_lamp(lamp.lit)
+
+    def show_display(self, display: Display) -> None:
+        self.display = display
+        if not display.arrow:
+            self.logbook.had_nothing_to_do = True
+            if self.status.mode is FIRE_RECALL:
+                self.doorway.proceed()
+
+    def show_lantern(self, lantern: Lantern) -> None:
+        before, self.lantern = self.lantern, lantern.direction
+        if self.open_at is not None and self.lantern != before:
+            self._offer_changed(self.open_at, before)
+
+    def show_status(self, status: Status) -> None:
+        before, self.status = self.status, status
+        if self.motor.direction:
+            self.logbook.move(status.parking)
+        if self.open_at is not None and status.mode is not before.mode:
+            self._offer_changed(self.open_at, NO_DIRECTION if status.mode is NORMAL else None)
+
+    # What people see and do.
+
+    def offers(self, landing: Landing) -> bool:
+        """Whether people at this landing take this open car to be going their way."""
+        if self.status.mode is not NORMAL:
+            return False
+        if self._has_lanterns:
+            return self.lantern == landing.direction
+        return not landing.is_lit and landing not in self._world.unlit
+
+    def next_to_leave(self) -> Person | None:
+        riders = self.buttons[self.motor.floor].riders
+        if not riders and self.status.mode is FIRE_RECALL and not self.display.arrow:
+            # A recalled car that is going no further puts everyone out.
+            riders = next((each.riders for each in self.buttons.values() if each.riders), riders)
+        return riders.popleft() if riders else None
+
+    def next_to_board(self) -> Person | None:
+        for landing in self.landings[self.motor.floor].values():
+            if landing.waiting and self.offers(landing):
+                room = self.spec.capacity - self.load
+                if room < self._world.smallest_size:
+                    return None
+                if (person := landing.next_to_board(self.index, room)) is not None:
+                    return person
+        return None
+
+    def _offer_changed(self, floor: int, withdrawn: int | None) -> None:
+        """Those whose direction is no longer offered call again. None withdraws both."""
+        self.doorway.proceed()
+        for direction, landing in self.landings[floor].items():
+            if landing.waiting and withdrawn in (direction, None):
+                landing.car_closing(self.index)
+
+    # What the door and the motor do.
+
+    def door_opening(self, was_locked: bool) -> None:
+        floor = self.motor.floor
+        if floor not in self.landings:
+            self._break(Rule.OPENED_BETWEEN_FLOORS)
+            return
+        if was_locked:
+            self.opened_ms = self._world.clock.now_ms
+        self.logbook.enter(OPENING)
+        if self.open_at is None:
+            self.open_at = floor
+            self._open_cars(floor).append(self)
+
+    def door_opened(self) -> None:
+        self.doorway.proceed()
+
+    def door_closing(self) -> None:
+        if not self.motor.direction:
+            self.logbook.enter(CLOSING)
+        self._leave_landing()
+
+    def door_locked(self) -> None:
+        if not self.motor.direction:
+            self.logbook.enter(IDLE)
+
+    def door_caught_someone(self) -> None:
+        self._break(Rule.CAUGHT_IN_DOOR)
+
+    def _leave_landing(self) -> None:
+        floor, self.open_at = self.open_at, None
+        if floor is None:
+            return
+        self._open_cars(floor).remove(self)
+        for landing in self.landings[floor].values():
+            if landing.waiting:
+                landing.car_closing(self.index)
+        if self.buttons[floor].riders:
+            self.buttons[floor].press_again()
+
+    def _open_cars(self, floor: int) -> list["Car"]:
+        return self._world.open_cars[self.spec.zone][floor]
+
+    def _started(self) -> None:
+        motor, world = self.motor, self._world
+        if self.door.position is not LOCKED:
+            self._break(Rule.MOVED_UNLOCKED)
+            self._leave_landing()
+        if self.load > self.spec.capacity and motor.floor != NO_FLOOR:
+            self._break(Rule.OVERLOAD)
+        self._from_m = motor.rest_m
+        floor = self._nearest_floor()
+        self.logbook.departed(floor, motor.direction)
+        self.logbook.move(self.status.parking)
+        if world.journalling:
+            world.note(Happening.DEPARTED, floor, self.index, towards=motor.target)
+
+    def _stopped(self) -> None:
+        floor = self._nearest_floor()
+        self.logbook.stopped(floor, abs(self.motor.rest_m - self._from_m))
+        if self._world.journalling and self.motor.floor != NO_FLOOR:
+            self._world.note(Happening.STOPPED, floor, self.index)
+
+    def _nearest_floor(self) -> int:
+        motor = self.motor
+        if motor.floor != NO_FLOOR:
+            return motor.floor
+        return motor.shaft.nearest_floor(motor.position_m())
+
+    def _break(self, rule: Rule) -> None:
+        self._world.monitors.report(rule, self.index, self._nearest_floor())
