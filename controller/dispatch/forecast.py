@@ -1,0 +1,7 @@
+"""The default dispatcher."""
+
+from controller.dispatch.eta import Eta
+
+
+class Forecast(Eta):
+    """Soonest arrival."""
