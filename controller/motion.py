@@ -90,6 +90,10 @@ class Motion:
         self._top = context.building.floors.count - 1
         self._stop = Drive(spec.index, NO_DIRECTION)
         self._timeout_ms = to_ms(context.building.safety.run_timeout_s or _run_timeout_s(spec))
+        wiring = context.building.wiring
+        # A stepper has one sensor, at the bottom, and may have the whole shaft to creep down.
+        gaps_to_sensor = self._top if wiring is not None and wiring.counts_steps else 1
+        self._creep_allowance = CREEP_ALLOWANCE * gaps_to_sensor
         self._watchdog = context.clock.timer(self._check_progress)
         self._settling = context.clock.timer(self._settled)
         self._sensors_on: set[int] = set()
@@ -248,7 +252,7 @@ class Motion:
             self._fail(Trouble.NOT_AT_FLOOR, expected)
 
     def _check_progress(self) -> None:
-        allowance = CREEP_ALLOWANCE if self.target == NEXT_SENSOR else 1
+        allowance = self._creep_allowance if self.target == NEXT_SENSOR else 1
         overdue_ms = self._progress_ms + allowance * self._timeout_ms
         if overdue_ms > self._clock.now_ms:
             self._watchdog.start(overdue_ms)

@@ -1,0 +1,18 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+pytest_plugins = ["tests.broker", "pytester"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """CI has every program that the tests need, so there a skip means that a check went missing."""
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome, report.longrepr = "failed", f"Skipped under CI=true: {report.longrepr}"
+    return report
