@@ -14,7 +14,7 @@ _OVERHEAD = len(encode("out", [999_999, 99]) + encode("ok", [999_999, 99]))
 
 
 class Channel:
-    """`word` heads the lines that it sends. With `beats` it sends empty ones to renew the lease."""
+    """`word` heads the lines that it sends. Every `beat_ms`, if set, it sends one even if empty."""
 
     def __init__(
         self,
@@ -23,13 +23,13 @@ class Channel:
         lease_ms: int,
         now_ms: int,
         buffer: int = MAX_LINE,
-        beats: bool = False,
+        beat_ms: int | None = None,
     ) -> None:
         self.run = run
         self.lease_ms = lease_ms
         self._word = word
         self._room = min(buffer, MAX_LINE) - _OVERHEAD
-        self._beats = beats
+        self._beat_ms = beat_ms
         self._queue: deque[Signal] = deque()
         self._number = self._expected = 0
         self._line = self._answer = b""
@@ -41,7 +41,7 @@ class Channel:
     def expires_ms(self) -> int:
         """A line unanswered for a lease ends a session, and so does a lease with no beat."""
         unanswered_ms = self._sent_ms if self._line else NEVER
-        return min(unanswered_ms, NEVER if self._beats else self._heard_ms) + self.lease_ms
+        return min(unanswered_ms, NEVER if self._beat_ms else self._heard_ms) + self.lease_ms
 
     @property
     def wake_ms(self) -> int:
@@ -63,7 +63,7 @@ class Channel:
     def acknowledged(self, number: int) -> None:
         if self._line and number == self._number:
             self._line, self._carried, self._number = b"", [], (number + 1) % NUMBERS
-            self._send_ms = self._sent_ms + self.lease_ms // 4 if self._beats else NEVER
+            self._send_ms = self._sent_ms + self._beat_ms if self._beat_ms else NEVER
 
     def queue(self, signals: Iterable[Signal]) -> None:
         self._queue.extend(signals)

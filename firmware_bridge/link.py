@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from firmware_bridge.session import End, Heard, Said
 from lift_model.errors import HoistwayError
@@ -93,6 +93,11 @@ class FramedLink(Generic[Heard, Said]):
     def speed(self) -> float:
         return self._end.speed
 
+    @property
+    def silent_ms(self) -> int:
+        """How long a session's other end has said nothing."""
+        return self._now_ms() - self._end.heard_ms if self._end.up else 0
+
     async def open(self, wake: Callable[[], None]) -> None:
         self._wake = wake
         self._loop = asyncio.get_running_loop()
@@ -162,3 +167,10 @@ class FramedLink(Generic[Heard, Said]):
 
     def _now_ms(self) -> int:
         return int(self._loop.time() * 1000)
+
+
+def hide_lost_connections(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """The libraries report a pulled cable with a traceback; the link reports it in words."""
+    error = context.get("exception")
+    if not (isinstance(error, OSError) or type(error).__module__.startswith("aiomqtt")):
+        loop.default_exception_handler(context)

@@ -28,11 +28,13 @@ from lift_model.signals import (
 
 ANNOUNCE_MS = 250
 MAX_LEASE_MS = 60_000
+# On the equipment's clock, which may run fast: the answers show a runner that it is still there.
+MAX_BEAT_LIFT_MS = 500
 MAX_ID = 999_999
 MAX_WAITING_PRESSES = 1000
 
-Heard = TypeVar("Heard", bound=Signal)
-Said = TypeVar("Said", bound=Signal)
+Heard = TypeVar("Heard", bound=Input | Output)
+Said = TypeVar("Said", bound=Input | Output)
 
 
 class End(ABC, Generic[Heard, Said]):
@@ -47,7 +49,7 @@ class End(ABC, Generic[Heard, Said]):
     ) -> None:
         self.rig = rig
         self.refusal: str | None = None
-        self.sessions = 0
+        self.sessions = self.heard_ms = 0
         self.news: deque[str] = deque(maxlen=16)
         self.channel: Channel | None = None
         self.decoder = Decoder()
@@ -98,6 +100,7 @@ class End(ABC, Generic[Heard, Said]):
             self._ended(channel)
 
     def _continue(self, now_ms: int, channel: Channel, frame: Frame) -> None:
+        self.heard_ms = now_ms
         match frame.word, frame.numbers:
             case "ok", (_, number):
                 channel.acknowledged(number)
@@ -181,7 +184,8 @@ class ControllerEnd(End[Input, Output]):
 
     def _start(self, now_ms: int, frame: Frame) -> None:
         run = frame.numbers[0]
-        channel = Channel("out", run, self._lease_ms, now_ms, self.rig.buffer, beats=True)
+        beat_ms = max(1, min(self._lease_ms // 4, int(MAX_BEAT_LIFT_MS / self.speed)))
+        channel = Channel("out", run, self._lease_ms, now_ms, self.rig.buffer, beat_ms)
         self._begin(channel)
         self._heard += [Online(car, True) for car in range(self.rig.cars)]
         self._continue(now_ms, channel, frame)

@@ -1,3 +1,116 @@
+"""`hoistway control` and `hoistway plant`: each side alone, on the wall clock."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from hoistway.cli import options
+
+if TYPE_CHECKING:
+    from hoistway.realtime import EquipmentRunner
+    from lift_model.building import Building
+    from plant_sim.plant import Plant
+
 app = typer.Typer()
+
+Links = Annotated[
+    list[str],
+    typer.Option(
+        "--link",
+        metavar="URL",
+        help="A serial port, or socket://, mqtt://, mqtts:// or ttk4145://HOST:PORT. "
+        "Repeat it for one link a car.",
+    ),
+]
+State = Annotated[
+    str | None,
+    typer.Option(metavar="FILE|none", help="Where to keep lit calls, instead of the usual place."),
+]
+
+
+@app.command()
+def control(
+    building: options.BuildingArgument,
+    link: Links,
+    state: State = None,
+    api: options.Api = None,
+    record: options.Record = None,
+    dispatcher: options.Dispatcher = None,
+    cars: options.Cars = None,
+    settings: options.Settings = None,
+) -> None:
+    """Run the controller alone, until Ctrl-C."""
+    from hoistway.realtime import controlling
+
+    loaded = options.load_building(building, settings, dispatcher, cars)
+    with controlling(loaded, link, state, record, api) as runner:
+        runner.run()
+
+
+@app.command()
+def plant(
+    building: options.BuildingArgument,
+    link: Links,
+    passengers: options.Passengers = None,
+    speed: Annotated[float, typer.Option(metavar="N", help="Times real time.")] = 1.0,
+    panel: Annotated[
+        int | None, typer.Option(metavar="PORT", min=0, max=65535, help="Serve the live page.")
+    ] = None,
+    seed: options.Seed = 1,
+    dispatcher: options.Dispatcher = None,
+    cars: options.Cars = None,
+    settings: options.Settings = None,
+    as_json: options.Json = False,
+    out: options.Out = None,
+) -> None:
+    """Run the simulated building alone, for any controller."""
+    from hoistway.cli.run import report
+    from hoistway.realtime import EquipmentRunner
+    from hoistway.results import Result
+
+    loaded = options.load_building(building, settings, dispatcher, cars)
+    simulated = _make_plant(loaded, link, passengers, seed)
+    runner = EquipmentRunner(simulated, loaded, link, speed, start_ms=simulated.start_ms)
+    options.make_folder(out)
+    beside = [_watch(runner, simulated, until_delivered=passengers is not None)]
+    if panel is not None:
+        from hoistway.panel import server
+
+        beside.append(server.beside(runner, panel))
+    runner.run(*beside)
+    if passengers is not None or as_json or out is not None:
+        report(Result(loaded, simulated), as_json, out)
+
+
+def _make_plant(
+    building: "Building", links: list[str], passengers: Path | None, seed: int
+) -> "Plant":
+    from firmware_bridge.urls import parse_urls
+    from hoistway.demand import arrivals_for
+    from plant_sim.plant import Plant
+
+    traffic = building.traffic
+    has_people = passengers or (traffic and (traffic.is_steady or traffic.users))
+    arrivals = arrivals_for(building, passengers, seed) if has_people else []
+    start_ms = arrivals[0].time_ms if arrivals else 0
+    if any(url.scheme == "ttk4145" for url in parse_urls(links)):
+        from hoistway import lab
+
+        return lab.make_plant(building, arrivals, start_ms)
+    return Plant(building, arrivals, start_ms)
+
+
+async def _watch(runner: "EquipmentRunner", plant: "Plant", until_delivered: bool) -> None:
+    """Log each violation as it happens."""
+    import asyncio
+    import logging
+
+    told = 0
+    while True:
+        await asyncio.sleep(0.05)
+        for violation in plant.monitors.violations[told:]:
+            logging.getLogger(__name__).warning("%s", violation.describe(plant.building))
+            told += 1
+        if until_delivered and plant.finished:
+            return runner.stop()

@@ -1,0 +1,142 @@
+"""The file that keeps lit calls, so that a controller serves them after it has been killed."""
+
+import hashlib
+import json
+import logging
+import re
+import sqlite3
+from collections.abc import Iterable, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+from platformdirs import user_state_path
+
+from firmware_bridge.frames import decode_signal, encode_signal
+from lift_model.building import Building
+from lift_model.errors import BadInput, HoistwayError
+from lift_model.shape import fits
+from lift_model.signals import CarButton, HallButton, Keypad
+
+FORMAT = 1
+
+Call = HallButton | CarButton | Keypad
+
+log = logging.getLogger(__name__)
+
+
+def default_path(building: Building, links: Sequence[str]) -> Path:
+    """One file for each building on each set of links, so that two rigs never share one."""
+    name = re.sub(r"[^a-z0-9]+", "-", building.name.lower()).strip("-")[:40] or "lift"
+    digest = hashlib.sha256(json.dumps([building.name, *links]).encode()).hexdigest()[:8]
+    return user_state_path("hoistway", appauthor=False) / f"{name}-{digest}.calls"
+
+
+class _Unusable(Exception):
+    pass
+
+
+class KeptCalls:
+    """A context manager that holds the file's lock. `restored` is what it held, oldest first."""
+
+    def __init__(self, path: Path, building: Building) -> None:
+        self.path = path.expanduser().resolve()
+        self.restored: list[Call] = []
+        self._building = building
+        self._lock = FileLock(f"{self.path}.lock", blocking=False, thread_local=False)
+
+    def __enter__(self) -> Self:
+        if self.path.exists() and not self.path.is_file():
+            raise BadInput(f"Cannot keep calls in {self.path}: it is not a file.")
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+            self._open_or_replace()
+        except Timeout:
+            raise HoistwayError(
+                f"Another controller is using {self.path}. Stop it first, "
+                "or give this one a --state of its own if it drives another rig."
+            ) from None
+        except (OSError, sqlite3.Error) as error:
+            self._lock.release()
+            raise BadInput(
+                f"Cannot keep calls in {self.path}: {getattr(error, 'strerror', None) or error}. "
+                "Choose another place with --state FILE."
+            ) from None
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._database.close()
+        self._lock.release()
+
+    def save(self, calls: Iterable[Call]) -> None:
+        """Replace the calls. They are on the disk itself when this returns."""
+        with self._database:
+            self._database.execute(
+                "UPDATE kept SET calls = ?", [b";".join(map(encode_signal, calls)).decode()]
+            )
+
+    def _open_or_replace(self) -> None:
+        self._database = sqlite3.connect(self.path, check_same_thread=False)
+        try:
+            self._load()
+        except (_Unusable, sqlite3.DatabaseError, UnicodeError) as error:
+            self._database.close()
+            if _is_the_disks_fault(error):
+                raise
+            why = error if isinstance(error, _Unusable) else f"it is damaged ({error})"
+            log.warning("Set %s aside as %s: %s.", self.path, self._set_aside().name, why)
+            self._database = sqlite3.connect(self.path, check_same_thread=False)
+            self._load()
+
+    def _load(self) -> None:
+        database = self._database
+        if not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+            self._create()
+        self.restored = self._read()
+        database.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 32"
+        )
+        self.save(self.restored)  # find out now if the file cannot be written
+
+    def _create(self) -> None:
+        with self._database as database:
+            database.execute("BEGIN")
+            database.execute("CREATE TABLE kept (format INTEGER, building TEXT, calls TEXT)")
+            database.execute("INSERT INTO kept VALUES (?, ?, '')", [FORMAT, self._identity()])
+
+    def _read(self) -> list[Call]:
+        match self._database.execute("SELECT format FROM kept").fetchall():
+            case [(int(version),)] if version != FORMAT:
+                raise _Unusable(f"it has format {version}, and this release reads {FORMAT}")
+        match self._database.execute("SELECT building, calls FROM kept").fetchall():
+            case [(str(building), str(text))]:
+                if building != self._identity():
+                    raise _Unusable("it is from another building")
+                return [self._call(item) for item in text.split(";") if item]
+        raise _Unusable("it is damaged")
+
+    def _call(self, item: str) -> Call:
+        call = decode_signal(item.encode())
+        if not isinstance(call, Call) or not fits(call, self._building):
+            raise _Unusable("it is damaged")
+        return call
+
+    def _identity(self) -> str:
+        building = self._building
+        served = [[car.zone, len(car.floors)] for car in building.cars]
+        return json.dumps([building.name, building.floors.labels, served])
+
+    def _set_aside(self) -> Path:
+        names = (Path(f"{self.path}.aside-{number}") for number in count(1))
+        aside = next(name for name in names if not name.exists())
+        for suffix in ("", "-wal", "-shm", "-journal"):
+            if (part := Path(f"{self.path}{suffix}")).exists():
+                part.rename(f"{aside}{suffix}")
+        return aside
+
+
+def _is_the_disks_fault(error: Exception) -> bool:
+    name = getattr(error, "sqlite_errorname", "")
+    return name.startswith(("SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_BUSY", "SQLITE_PERM"))
