@@ -19,11 +19,15 @@ Passengers = str | os.PathLike[str] | Sequence[Arrival] | None
 def arrivals_for(building: Building, passengers: Passengers = None, seed: int = 1) -> list[Arrival]:
     """Checked passengers in order of arrival. With none given, the building's own traffic."""
     if passengers is None:
-        return _own_traffic(building, seed)
+        check_traffic(building)
+        return generate(building, seed)
     if isinstance(passengers, str | os.PathLike):
-        arrivals = PassengerFile(Path(passengers), building).arrivals(seed)
-    else:
-        arrivals = _checked(building, passengers)
+        return in_order(PassengerFile(Path(passengers), building).arrivals(seed))
+    return in_order(_checked(building, passengers))
+
+
+def in_order(arrivals: list[Arrival]) -> list[Arrival]:
+    """The same list, sorted. People who arrive together keep their order."""
     arrivals.sort(key=attrgetter("time_ms"))
     return arrivals
 
@@ -40,7 +44,8 @@ def check_arrival(building: Building, arrival: Arrival) -> None:
     check_ride(building, arrival.origin, arrival.destination, arrival.size)
 
 
-def _own_traffic(building: Building, seed: int) -> list[Arrival]:
+def check_traffic(building: Building) -> None:
+    """Raise BadInput unless the building's own traffic can be run."""
     traffic = building.traffic
     if traffic is None or not (traffic.is_steady or traffic.users):
         raise BadInput(
@@ -49,7 +54,6 @@ def _own_traffic(building: Building, seed: int) -> list[Arrival]:
         )
     if not traffic.gives_sizes:
         check_capacity_is_people(building)
-    return generate(building, seed)
 
 
 def _checked(building: Building, arrivals: Sequence[Arrival]) -> list[Arrival]:

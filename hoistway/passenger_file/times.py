@@ -2,8 +2,10 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from math import remainder
 
 from hoistway.passenger_file.header import BadLine
 from hoistway.passenger_file.numbers import Numbers
@@ -12,6 +14,7 @@ from lift_model.errors import BadInput
 
 LATEST_S = 10_000_000_000
 DAY_MS = 86_400_000
+FIRST_SPREADSHEET_DAY, LAST_SPREADSHEET_DAY = 36_526, 54_789  # the years 2000 to 2049
 
 _CLOCK = re.compile(
     r"(?:(?P<date>.{6,30}?),?(?:\s+|T))??"
@@ -77,6 +80,12 @@ class Times:
         self._undated_line = 0
 
     def add(self, chunk: Chunk) -> None:
+        if not self._clock_ms and _are_spreadsheet_days(cells := chunk.columns[self._name]):
+            raise BadLine(
+                chunk.lines[0],
+                f'times such as "{cells[0]}" look like a spreadsheet\'s days. Format them as '
+                "times and save again; or, if they are seconds, round them to three decimals.",
+            )
         if plain_ms := self._plain_seconds(chunk):
             self._clock_ms += plain_ms
             dates = [""] * len(plain_ms)
@@ -123,6 +132,21 @@ class Times:
         seconds_ms = round(float(seconds.replace(",", ".") or 0) * 1000)
         clock_ms = (_hour(int(hours), half.lower()) * 60 + int(minutes or 0)) * 60_000 + seconds_ms
         return clock_ms, date and self._calendar.note_date(sys.intern(date), line)
+
+
+def _are_spreadsheet_days(cells: Sequence[str]) -> bool:
+    """An unformatted time is saved as a long fraction of a day, which comes to whole seconds."""
+    if not any(re.search(r"[.,]\d{5}", text) for text in cells[:20]):
+        return False
+    try:
+        days = [float(text.replace(",", ".")) for text in cells]
+    except ValueError:
+        return False
+    if not all(0 <= day < 1 or FIRST_SPREADSHEET_DAY <= day < LAST_SPREADSHEET_DAY for day in days):
+        return False
+    if not any(re.search(r"[.,]\d{6}", text) for text in cells):
+        return max(days) - min(days) < 31  # five decimals cannot show whole seconds
+    return all(abs(remainder(day * 86_400, 1)) < 0.05 for day in days)
 
 
 def _hour(hours: int, half: str) -> int:
