@@ -1,0 +1,171 @@
+"""report.html: what one run came to."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from hoistway.report import car_charts, wait_charts
+from hoistway.report.axes import DAY_S
+from hoistway.report.building_facts import building_facts, counted
+from hoistway.report.clock import clock_time
+from hoistway.report.page import Beside, Block, Figure, Figures, Notice, Section, Table, write_page
+from hoistway.report.table import MEASURE_NAMES, saturation_notice
+from hoistway.results import Result
+
+CLOSE_UP_MINUTES = 20
+MOST_KINDS = 50
+
+Summary = dict[str, Any]
+
+
+def write_report(result: Result, path: Path) -> None:
+    building = result.building
+    subtitle = (
+        f"{counted(len(building.cars), 'car')} on {building.floors.count} floors, "
+        f"from {_moment(result.start_ms / 1000)} to {_moment(result.end_ms / 1000)}"
+    )
+    blocks = [
+        *_notices(result.summary),
+        _headline(result.summary),
+        Beside([Section("The building", [building_facts(building)]), *_times(result)]),
+        *_waits(result),
+        *_paths(result),
+        *_cars(result.summary["cars"]),
+    ]
+    write_page(path, "Lift traffic report", building.name, subtitle, blocks)
+
+
+def _moment(time_s: float) -> str:
+    days, rest_s = divmod(time_s, DAY_S)
+    return clock_time(rest_s) + (f" on day {days + 1:,.0f}" if days else "")
+
+
+def _notices(summary: Summary) -> Iterator[Notice]:
+    if violations := summary["violations"]:
+        listed = summary["first_violations"]
+        text = f"The first {len(listed)} were:" if violations > len(listed) else ""
+        yield Notice(f"{counted(violations, 'violation')}.", text, "bad", listed)
+    if left := summary["arrived"] - summary["served"]:
+        text = "The times below leave them out."
+        yield Notice(f"{counted(left, 'passenger')} never delivered.", text, "bad")
+    if summary["saturated"]:
+        yield Notice("Saturated.", saturation_notice(summary["saturation"]).partition(": ")[2])
+
+
+def _headline(summary: Summary) -> Figures:
+    wait, total, rates = summary["wait_s"], summary["total_s"], summary["saturation"]
+    served, arrived, violations = summary["served"], summary["arrived"], summary["violations"]
+    figures = []
+    if summary["saturated"]:
+        figures = [
+            Figure("Arriving", f"{rates['arriving_per_5_min']:,.0f}", note="in five minutes"),
+            Figure("Carried", f"{rates['carried_per_5_min']:,.0f}", "", "in five minutes", "warn"),
+            Figure("Still waiting", f"{rates['left_waiting']:,}", note="at the last arrival"),
+        ]
+    elif summary["measured"]:
+        figures = [
+            Figure("Mean wait", f"{wait['mean']:,.1f}", "s", "until boarding"),
+            Figure("95% waited up to", f"{wait['p95']:,.1f}", "s", f"longest {wait['max']:,.1f} s"),
+            Figure("Mean total time", f"{total['mean']:,.1f}", "s", "waiting and riding"),
+        ]
+    return Figures(
+        [
+            *figures,
+            Figure(
+                "Served", f"{served:,}", "", f"of {arrived:,}", "bad" if served < arrived else ""
+            ),
+            Figure(
+                "Violations",
+                f"{violations:,}",
+                "",
+                "of safety rules",
+                "bad" if violations else "good",
+            ),
+        ]
+    )
+
+
+def _times(result: Result) -> Iterator[Section]:
+    summary = result.summary
+    if summary["saturated"] or not summary["measured"]:
+        return
+    rows = [
+        [name, *(f"{summary[key][figure]:,.1f}" for figure in ("mean", "p95", "max"))]
+        for key, name in MEASURE_NAMES.items()
+    ]
+    blocks: list[Block | str] = [Table(["Seconds", "Mean", "95%", "Longest"], rows)]
+    if result.measured is not None:
+        start, end = (_moment(each / 1000) for each in result.measured)
+        blocks.append(f"These count the {summary['measured']:,} who came from {start} to {end}.")
+    yield Section("Journey times", blocks)
+
+
+def _waits(result: Result) -> Iterator[Section]:
+    summary = result.summary
+    if not summary["measured"]:
+        return
+    journeys, is_steady = result.measured_journeys(), not summary["saturated"]
+    yield Section(
+        "How long people waited",
+        [wait_charts.distribution(journeys, summary["wait_s"], shows_mean=is_steady)],
+        "A wait runs from arriving at the landing until starting to board.",
+    )
+    worst = summary["worst_5_min"]
+    note = (
+        f"The worst five minutes began at {_moment(worst['start_s'])}, with a mean wait of "
+        f"{worst['mean_wait_s']:,.1f} s for {counted(worst['passengers'], 'passenger')}."
+    )
+    yield Section("Demand and waits over time", wait_charts.through_the_run(result), note)
+    note = "By the floor where people waited. The dark bar is the mean, the pale one the longest."
+    yield Section("Waits by floor", [wait_charts.by_floor(result, journeys)], note)
+    if summary["kinds"] and is_steady:
+        yield _kinds(summary["kinds"])
+
+
+def _kinds(kinds: dict[str, Any]) -> Section:
+    figures = [(key, figure) for key in ("wait_s", "total_s") for figure in ("mean", "max")]
+    commonest = sorted(kinds.items(), key=lambda kind: -kind[1]["served"])[:MOST_KINDS]
+    rows = [
+        [name, f"{kind['served']:,}", *(f"{kind[key][figure]:,.1f}" for key, figure in figures)]
+        for name, kind in commonest
+    ]
+    headers = ["Kind", "Served", "Mean wait", "Longest wait", "Mean total", "Longest total"]
+    note = f" These are the commonest {len(rows)} of {len(kinds):,}." * (len(rows) < len(kinds))
+    return Section("Kinds of traveler", [Table(headers, rows)], f"Times are in seconds.{note}")
+
+
+def _paths(result: Result) -> Iterator[Section]:
+    start_ms, end_ms, span_ms = result.start_ms, result.end_ms, CLOSE_UP_MINUTES * 60_000
+    fits_whole = car_charts.legible_until_ms(result, start_ms) == end_ms
+    if fits_whole:
+        note = "Floor against time, over the whole run. A level stretch is a stop."
+        yield Section("Each car's path", car_charts.paths(result, start_ms, end_ms), note)
+    if not fits_whole or end_ms - start_ms > 2 * span_ms:
+        start_ms = wait_charts.busiest_ms(result, span_ms)
+        end_ms = min(start_ms + span_ms, car_charts.legible_until_ms(result, start_ms))
+        yield Section(
+            "Each car's path when most people came",
+            car_charts.paths(result, start_ms, end_ms),
+            f"Floor against time, from {_moment(start_ms / 1000)} to {_moment(end_ms / 1000)}.",
+        )
+
+
+def _cars(cars: list[dict[str, Any]]) -> Iterator[Section]:
+    profiles = [
+        car_charts.profile("General states", "general_states_s", cars),
+        car_charts.profile("Lift states", "custom_states_s", cars),
+    ]
+    yield Section("How the cars spent their time", profiles)
+    counts = ("riders", "starts", "floors_travelled", "distance_m")
+    rows = [
+        [
+            str(car["car"]),
+            *(f"{car[key]:,.0f}" for key in counts),
+            f"{car['mean_load']:,.2f}",
+            f"{car['peak_load']:,g}",
+        ]
+        for car in cars
+    ]
+    headers = ["Car", "Riders", "Starts", "Floors", "Metres", "Mean load", "Peak load"]
+    note = "Loads are in the units of the car's capacity, and the mean is over the whole run."
+    yield Section("The work of each car", [Table(headers, rows)], note)
