@@ -12,12 +12,20 @@ if TYPE_CHECKING:
     from hoistway.simulation import Simulation as Simulation
     from hoistway.simulation import simulate as simulate
     from hoistway.stranded import Stranded as Stranded
+    from hoistway.studies.comparison import compare as compare
+    from hoistway.studies.demand_sweep import sweep as sweep
+    from hoistway.studies.round_trip import rtt as rtt
+    from hoistway.studies.sizing import size as size
     from lift_model.building import Building as Building
     from lift_model.errors import BadInput as BadInput
     from plant_sim.arrival import Arrival as Arrival
 
 # Each name is imported on first use, which keeps `hoistway --help` quick.
 _MODULE_OF = {
+    "rtt": "hoistway.studies.round_trip",
+    "size": "hoistway.studies.sizing",
+    "sweep": "hoistway.studies.demand_sweep",
+    "compare": "hoistway.studies.comparison",
     "Call": "controller.calls",
     "CarView": "controller.dispatch.base",
     "Dispatcher": "controller.dispatch.base",

@@ -24,6 +24,10 @@ def bundled_file(name: str) -> Path:
     return bundled()[name]
 
 
+def as_building(building: Building | str | os.PathLike[str]) -> Building:
+    return building if isinstance(building, Building) else load(building)
+
+
 def load(building: str | os.PathLike[str], settings: dict[str, Any] | None = None) -> Building:
     """A building from a TOML file or by its bundled name, with any dotted keys overridden."""
     path = Path(building)

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import Self
 
 from controller.group import Controller
-from hoistway.buildings import load
+from hoistway.buildings import as_building
 from hoistway.demand import Passengers, arrivals_for, check_arrival
 from hoistway.results import Result
 from hoistway.stranded import Stranded, StrandingWatch
@@ -177,7 +177,7 @@ class Simulation:
         return Result(self.building, plant, measured)
 
     def _exchange(self, end_ms: int, is_done: Condition | None = None) -> bool:
-        plant, far_end = self.plant, self.far_end
+        plant, world, far_end = self.plant, self.plant.world, self.far_end
         if not self._has_started:
             self._has_started = True
             plant.announce()
@@ -197,12 +197,13 @@ class Simulation:
                     continue
             else:
                 outputs = ()
+            world.news, world.journal = world.journal, []
             for observer in self._observers:
                 observer(now_ms, inputs, outputs)
-            plant.world.journal.clear()
             if is_done is not None and is_done():
                 end_ms, is_done, has_held = now_ms, None, True
-            if now_ms >= end_ms and not outputs and min(wake_ms, plant.wake_ms) > now_ms:
+            is_settled = not (outputs or world.journal) and min(wake_ms, plant.wake_ms) > now_ms
+            if now_ms >= end_ms and is_settled:
                 return has_held
 
 
@@ -214,8 +215,7 @@ def simulate(
     link: str = "memory",
 ) -> Result:
     """Run a building until everyone is delivered. With no passengers, use its own traffic."""
-    if not isinstance(building, Building):
-        building = load(building)
+    building = as_building(building)
     if dispatcher is not None:
         building = building.changed({"control.dispatcher": dispatcher})
     with Simulation(building, arrivals_for(building, passengers, seed), link) as simulation:

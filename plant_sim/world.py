@@ -76,9 +76,10 @@ class World:
             *("id", "origin", "destination", "kind", "car"),
             *("arrived_ms", "opened_ms", "boarded_ms", "reached_ms", "left_ms"),
         )
-        # Written only while `journalling`, so that it costs nothing while nobody listens.
-        self.journalling = False
+        # The journal is written only while it has readers, so otherwise it costs nothing.
+        self.journalling = 0
         self.journal: list[Entry] = []
+        self.news: list[Entry] = []  # the journal of the step just ended, for observers
 
     def note(
         self,

@@ -39,7 +39,7 @@ class Feed:
         self._world.journalling -= 1
 
     def _observe(self, now_ms: int, inputs: Sequence[Input], _: Sequence[Output]) -> None:
-        for entry in self._world.journal:
+        for entry in self._world.news:
             self._readers[entry.what](entry.time_ms / 1000, entry)
         for signal in inputs:
             if type(signal) is DoorReport:

@@ -22,7 +22,7 @@ class Trace:
         for car in simulation.controller.cars:
             car.motion.machine.watch(partial(self._motion_changed, car))
             car.door.machine.watch(partial(self._door_changed, car))
-        simulation.plant.world.journalling = True
+        simulation.plant.world.journalling += 1
         simulation.observe(self._stepped)
 
     def _motion_changed(self, car: Car) -> None:
@@ -38,7 +38,7 @@ class Trace:
             if set(car.plan) - set(self._plans[car.index]):
                 self._note(car, f"{car.motion.state.value} plan updated")
             self._plans[car.index] = list(car.plan)
-        people = [self._tell(entry) for entry in simulation.plant.world.journal if entry.person]
+        people = [self._tell(entry) for entry in simulation.plant.world.news if entry.person]
         alarms = [describe(each, simulation.building) for each in outputs if type(each) is Alarm]
         for line in (*people, *self._lines, *alarms):
             self._write(f"{clock_time(now_ms / 1000, milliseconds=True)}  {line}")
