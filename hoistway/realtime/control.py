@@ -84,14 +84,14 @@ class ControlRunner(Runner[Input, Output]):
         return self.control.wake_ms
 
     def _time_without_running_blind(self) -> int:
-        """The clock waits for a silent link.
+        """A fast clock waits for a silent link.
 
         At 100 times real time a hiccup of the machine would otherwise look like a stalled motor.
         """
         links = (route.link for route in self._routes)
         silent_ms = max(link.silent_ms if isinstance(link, FramedLink) else 0 for link in links)
         now_ms, excess_ms = self.now_ms, round(silent_ms * self.speed) - MAX_BLIND_MS
-        if excess_ms > 0:
+        if excess_ms > 0 and self.speed > 1:
             now_ms = max(self._stepped_ms, now_ms - excess_ms)
             self._clock.set(now_ms, self.speed)
         return now_ms
@@ -128,7 +128,7 @@ def controlling(
 ) -> Iterator[ControlRunner]:
     """A runner as `hoistway control` sets it up. `state` is a path, "none", or None for default."""
     path = default_path(building, urls) if state is None else Path(state)
-    runner = ControlRunner(building, urls, None if str(state).lower() == "none" else path)
+    runner = ControlRunner(building, urls, None if state == "none" else path)
     with ExitStack() as stack:
         if record:
             from hoistway.recording import Recorder
