@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 from hoistway.cli import options
-from lift_model.errors import BadInput
+from lift_model.errors import BadInput, HoistwayError
 
 if TYPE_CHECKING:
     from hoistway.studies.runner import Running
@@ -196,5 +196,5 @@ def _show(study: dict[str, Any], as_json: bool, out: Path | None) -> None:
         from hoistway.studies.page import save_study
 
         save_study(study, out)
-    if failed_checks(study):
-        raise typer.Exit(1)
+    if failures := failed_checks(study):
+        raise HoistwayError("\n".join(failures))

@@ -48,7 +48,7 @@ def findings(study: Study) -> list[Finding]:
         "size": _sizing,
         "rtt": _round_trip,
     }
-    return [*tell[study["study"]](study), *failed_checks(study)]
+    return list(tell[study["study"]](study))
 
 
 def failed_checks(study: Study) -> list[str]:
@@ -182,7 +182,7 @@ def _basis(study: Study) -> str:
 
 
 def _means(runs: Series) -> list[str]:
-    return ["saturated" if runs["saturated"] else _estimate(runs, name, "") for name in TITLES]
+    return ["saturated" if runs["saturated"] else estimate(runs, name) for name in TITLES]
 
 
 def _changes(difference: dict[str, Any]) -> list[str]:
@@ -194,12 +194,12 @@ def _changes(difference: dict[str, Any]) -> list[str]:
         if difference[name]["low"] is not None and not difference[name]["significant"]
     }
     return [
-        _estimate(difference, name, "+") + ("\nnot significant" if name in doubtful else "")
+        estimate(difference, name, "+") + ("\nnot significant" if name in doubtful else "")
         for name in TITLES
     ]
 
 
-def _estimate(measures: dict[str, Any], name: str, sign: str) -> str:
+def estimate(measures: dict[str, Any], name: str, sign: str = "") -> str:
     mean, high = measures[name]["mean"], measures[name]["high"]
     digits = 1 if name.endswith("_s") else 0
     half = "" if high is None else f" ± {high - mean:,.{digits}f}"

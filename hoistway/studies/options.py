@@ -7,7 +7,8 @@ from itertools import product
 from typing import NamedTuple
 
 from controller.dispatch import check_dispatcher
-from hoistway.buildings import load
+from hoistway.buildings import as_building
+from hoistway.report.building_facts import counted
 from lift_model.building import Building
 from lift_model.errors import BadInput
 
@@ -35,7 +36,7 @@ def options(given: Buildings, dispatchers: Sequence[str], cars: Sequence[int]) -
     if not buildings:
         raise BadInput("A study needs a building.")
     controls = [(name, {"control.dispatcher": name}) for name in dispatchers] or [("", {})]
-    counts = [(count_cars(count), {"cars.count": count}) for count in cars] or [("", {})]
+    counts = [(counted(count, "car"), {"cars.count": count}) for count in cars] or [("", {})]
     combined = []
     for (title, building), (dispatcher, control), (how_many, count) in product(
         zip(_titles(buildings), buildings, strict=True), controls, counts
@@ -45,14 +46,6 @@ def options(given: Buildings, dispatchers: Sequence[str], cars: Sequence[int]) -
         parts = title if len(buildings) > 1 else "", dispatcher, how_many
         combined.append(Option(", ".join(filter(None, parts)) or title, changed))
     return combined
-
-
-def as_building(given: BuildingOrName) -> Building:
-    return given if isinstance(given, Building) else load(given)
-
-
-def count_cars(count: int) -> str:
-    return "1 car" if count == 1 else f"{count} cars"
 
 
 def _titles(buildings: Sequence[Building]) -> list[str]:

@@ -1,37 +1,22 @@
-"""The up-peak round trip by calculation: the classical formula, and an exact general form."""
+"""The up-peak round trip by calculation: the classical formula, wherever it holds."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import accumulate
-from math import comb, floor, isclose
+from math import ceil, floor, isclose
 
+from hoistway.buildings import as_building
 from hoistway.studies import Study
-from hoistway.studies.options import BuildingOrName, as_building
-from lift_model.building import Building, CarSpec, ZoneSpec
+from hoistway.studies.options import BuildingOrName
+from hoistway.studies.up_peak import Shares, UpPeak, detailed
+from lift_model.building import Building, ZoneSpec
 from lift_model.errors import BadInput
 from lift_model.flight import flight
 from lift_model.flows import entrance_shares, occupants
 from lift_model.rides import check_capacity_is_people
-from lift_model.sections import Doors
 from lift_model.signals import DOWN, LOAD_UNIT, UP
 from lift_model.traffic import Kind
 
 USUAL_LOAD_FACTOR = 0.8
 MAX_LOAD = 500
-
-Shares = dict[int, float]
-"""Floors from the bottom up, each with the chance that it is one passenger's."""
-
-
-@dataclass(frozen=True)
-class UpPeak:
-    """Like cars that fill at the entrances, empty at the floors above, and come straight back."""
-
-    car: CarSpec
-    doors: Doors
-    transfer_s: float
-    entrances: Shares
-    destinations: Shares
+PLOTTED_LOADS = 12
 
 
 def rtt(building: BuildingOrName, load: float | None = None, zone: int | None = None) -> Study:
@@ -45,12 +30,15 @@ def rtt(building: BuildingOrName, load: float | None = None, zone: int | None = 
     if not 1 <= load <= max(1, most):
         raise BadInput(f"The load is {load:g}, but a trip carries from 1 to {most:g} passengers.")
     departures = _departures_from_formula(building, peak)
-    steps = {} if departures else _classical(building, peak, load)
-    detailed = _between_whole_loads(lambda people: _detailed(peak, people), load)
-    steps = steps or detailed
-    interval_s = steps["rtt_s"] / len(group.cars)
-    hc5 = 300 * load / interval_s
     people = sum(occupants(building)[at] for at in peak.destinations) if building.population else 0
+
+    def carrying(load: float) -> dict[str, float]:
+        steps = detailed(peak, load) if departures else _classical(building, peak, load)
+        interval_s = steps["rtt_s"] / len(group.cars)
+        return {"load": load, **steps, "interval_s": interval_s, "hc5": 300 * load / interval_s}
+
+    found = carrying(load)
+    whole_loads = range(max(1, floor(most)), 0, -ceil(most / PLOTTED_LOADS))
     return {
         "study": "rtt",
         "building": building.name,
@@ -58,13 +46,14 @@ def rtt(building: BuildingOrName, load: float | None = None, zone: int | None = 
         "departures_from_formula": departures,
         "cars": len(group.cars),
         "floors_served": len(peak.destinations),
-        "load": load,
-        **steps,
-        "interval_s": interval_s,
-        "hc5": hc5,
-        "hc5_percent": 100 * hc5 / people if people else None,
-        "detailed_rtt_s": detailed["rtt_s"],
+        **found,
+        "hc5_percent": 100 * found["hc5"] / people if people else None,
+        "detailed_rtt_s": detailed(peak, load)["rtt_s"],
         "most_load": most,
+        "by_load": [
+            {key: row[key] for key in ("load", "rtt_s", "interval_s", "hc5")}
+            for row in map(carrying, reversed(whole_loads))
+        ],
     }
 
 
@@ -153,72 +142,3 @@ def _classical(building: Building, peak: UpPeak, load: float) -> dict[str, float
         "transfer_s": transfer_s,
         "rtt_s": 2 * highest * transit_s + (stops + 1) * stop_s + 2 * load * transfer_s,
     }
-
-
-def _between_whole_loads(
-    calculate: Callable[[int], dict[str, float]], load: float
-) -> dict[str, float]:
-    fewer, more, part = calculate(floor(load)), calculate(floor(load) + 1), load % 1
-    return {key: fewer[key] + part * (more[key] - fewer[key]) for key in fewer}
-
-
-def _detailed(peak: UpPeak, people: int) -> dict[str, float]:
-    """The exact mean over every way in which this many people can choose their floors."""
-    car, ends = peak.car, (peak.entrances, peak.destinations)
-    first_in, last_in = _lowest(peak.entrances, people), _highest(peak.entrances, people)
-    first_out, last_out = _lowest(peak.destinations, people), _highest(peak.destinations, people)
-    flying_s = (
-        sum(_hops_s(car, shares, people) for shares in ends)
-        + _run_s(car, last_in, first_out)
-        + _run_s(car, last_out, first_in)
-        + sum(drive.turn_s for drive in car.drive.values())
-    )
-    standing_s = sum(_standing_s(peak, share, people) for end in ends for share in end.values())
-    return {
-        "stops": sum(1 - (1 - share) ** people for share in peak.destinations.values()),
-        "highest_floor": sum(at * chance for at, chance in last_out.items()) - min(peak.entrances),
-        "flying_s": flying_s,
-        "standing_s": standing_s,
-        "rtt_s": flying_s + standing_s,
-    }
-
-
-def _highest(shares: Shares, people: int) -> Shares:
-    """The chance that each floor is the last of those chosen."""
-    so_far = zip(shares.items(), accumulate(shares.values()), strict=True)
-    return {at: within**people - (within - share) ** people for (at, share), within in so_far}
-
-
-def _lowest(shares: Shares, people: int) -> Shares:
-    return _highest(dict(reversed(shares.items())), people)
-
-
-def _run_s(car: CarSpec, origins: Shares, destinations: Shares) -> float:
-    return sum(
-        from_chance * to_chance * car.run_s(origin, destination)
-        for origin, from_chance in origins.items()
-        for destination, to_chance in destinations.items()
-    )
-
-
-def _hops_s(car: CarSpec, shares: Shares, people: int) -> float:
-    """A car runs from one floor straight to another if both are chosen and none between them."""
-    total_s, floors = 0.0, list(shares.items())
-    for position, (origin, here) in enumerate(floors):
-        outside = 1.0
-        for destination, there in floors[position + 1 :]:
-            either_missed = (outside - here) ** people + (outside - there) ** people
-            chance = outside**people - either_missed + (outside - here - there) ** people
-            total_s += chance * car.run_s(origin, destination)
-            outside -= there
-    return total_s
-
-
-def _standing_s(peak: UpPeak, share: float, people: int) -> float:
-    """The mean time with the doors unlocked at one floor, over how many get in or out there."""
-    doors, total_s = peak.doors, 0.0
-    for count in range(1, people + 1):
-        chance = comb(people, count) * share**count * (1 - share) ** (people - count)
-        transfers_s = peak.transfer_s * (1 + (count - 1) / doors.simultaneous_transfers)
-        total_s += chance * (doors.open_s + max(doors.dwell_s, transfers_s) + doors.close_s)
-    return total_s

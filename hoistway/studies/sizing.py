@@ -6,11 +6,13 @@ from dataclasses import asdict
 from typing import Any, TypeVar, Unpack
 
 from controller.dispatch import check_dispatcher
+from hoistway.buildings import as_building
 from hoistway.demand import check_traffic
+from hoistway.report.building_facts import counted
 from hoistway.studies import Series, Study
 from hoistway.studies.candidates import Lifts, usual_capacities, usual_speeds
 from hoistway.studies.intervals import CONFIDENCE
-from hoistway.studies.options import BuildingOrName, as_building, count_cars
+from hoistway.studies.options import BuildingOrName
 from hoistway.studies.runner import Runner, Running, running
 from hoistway.studies.trials import Trial, series
 from lift_model.building import Building
@@ -106,7 +108,7 @@ class Search:
         return bool(self.tried[lifts]["passes"])
 
     def _judge(self, lifts: Lifts) -> dict[str, Any]:
-        name = f"{count_cars(lifts.cars)} of {lifts.capacity:g} at {lifts.speed_m_s:g} m/s"
+        name = f"{counted(lifts.cars, 'car')} of {lifts.capacity:g} at {lifts.speed_m_s:g} m/s"
         building = lifts.installed_in(self._building)
         trials = [Trial(name, building, building, seed) for seed in self._runner.seeds]
         outcomes = self._runner.run(trials[:FIRST_RUNS])
@@ -133,6 +135,8 @@ def _failure(found: Series, criteria: Sequence[Limits], end: str) -> str | None:
     """Why no set of limits is met, judging by one end of each interval or by its mean."""
     if found["saturated"]:
         return "saturated, so the queue grows for as long as people come"
+    if found["saturated_runs"]:
+        return f"saturated in {found['saturated_runs']} of {found['runs']} runs"
     wait_s, destination_s = found["iso_wait_s"][end], found["destination_s"][end]
     for limits in sorted(criteria, key=lambda limits: limits.wait_s):
         if wait_s <= limits.wait_s:

@@ -1,11 +1,12 @@
 """Where a study's runs happen: in this process, on every core, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 
@@ -14,6 +15,8 @@ from lift_model.errors import BadInput, HoistwayError
 
 CONNECT_TIMEOUT_S = 10
 MAX_WORKERS = 61  # the most that Windows allows in one pool
+
+log = logging.getLogger(__name__)
 
 
 def executor_for(
@@ -63,12 +66,19 @@ def _dask(address: str) -> Iterator[Executor]:
     distributed = import_module("distributed")
 
     try:
+        distributed.comm.get_address_host_port(address)
+    except ValueError:
+        raise BadInput(f'"{address}" is not an address like tcp://HOST:8786.') from None
+    try:
         client = distributed.Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
-    except ValueError as error:
-        raise BadInput(f'"{address}" is not an address like tcp://HOST:8786: {error}.') from None
     except OSError:
         raise HoistwayError(
             f"No Dask scheduler answers at {address}. Start one with: dask scheduler"
         ) from None
     with client:
-        yield client.get_executor(pure=False)
+        if not client.nthreads():
+            log.warning("Waiting for a worker. Start one with: dask worker %s", address)
+        try:
+            yield client.get_executor(pure=False)
+        except (CancelledError, ImportError, distributed.KilledWorker) as error:
+            raise HoistwayError(f"The cluster at {address} could not finish: {error!r}") from None
