@@ -1,0 +1,104 @@
+"""Matching cars with requests: the pair that the query ranks first is matched first."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from controller.calls import Call
+from controller.dispatch.base import CarView, Dispatcher
+from controller.dispatch.query.compiler import Compiled, compile_query
+from controller.dispatch.query.puller import Puller
+from controller.dispatch.query.syntax import Mistake
+from lift_model.building import Building, ZoneSpec
+from lift_model.errors import BadInput
+
+DEFAULT_QUERY = """\
+WHERE
+  (request.onElevator == 0 OR request.onElevator == elevator)
+  AND elevator.canStop(request.floorZ, request.travelDirection)
+ORDER BY distance ASC
+"""
+REVIEW_MS = 1000
+# A query may prefer another request whenever a car turns, and so never settle. After this many
+# rounds in one instant with nothing new, each car keeps what it has.
+MAX_ROUNDS = 20
+
+# The rank; to settle ties, whether the car would change, when the request was made, and a count;
+# and then the car's plan and the request.
+Pair = tuple[Any, bool, int, int, list[Call], Call]
+
+
+def check_query(building: Building) -> Compiled:
+    """The building's query, compiled. Raises BadInput with the place of a mistake."""
+    text = DEFAULT_QUERY if building.control.query is None else building.control.query
+    try:
+        return compile_query(text)
+    except Mistake as mistake:
+        where = f"{building.source}: control.query, {mistake.place(text)}"
+        raise BadInput(f"{where}: {mistake}") from None
+
+
+class Query(Dispatcher):
+    def __init__(self, building: Building, zone: ZoneSpec) -> None:
+        super().__init__(building, zone)
+        self._hall_rule, self._car_rule, drifts = check_query(building)
+        self.review_ms = REVIEW_MS if drifts else None
+        self._pullers = {spec.index: Puller(spec) for spec in zone.cars}
+        self._round_ms = self._rounds = 0
+
+    def notice_call(self, now_ms: int, call: Call) -> None:
+        self._rounds = 0
+
+    def assign(
+        self, now_ms: int, cars: Sequence[CarView], hall_calls: Sequence[Call]
+    ) -> list[list[Call]]:
+        self._rounds = self._rounds + 1 if now_ms == self._round_ms else 0
+        self._round_ms = now_ms
+        plans: list[list[Call]] = []
+        pairs: list[Pair] = []
+        taken: set[Call] = set()
+        for car in cars:
+            plan = _still_lit(car, hall_calls) if self._rounds > MAX_ROUNDS else []
+            plans.append(plan)
+            if plan:
+                taken.update(plan)
+            elif hall_calls or car.car_calls:
+                puller = self._pullers[car.index]
+                puller.look(now_ms, car)
+                self._add_pairs(puller, hall_calls, plan, pairs)
+        pairs.sort()
+        for _, _, _, _, plan, call in pairs:
+            if not plan and call not in taken:
+                plan.append(call)
+                taken.add(call)
+        return plans
+
+    def _add_pairs(
+        self, puller: Puller, hall_calls: Sequence[Call], plan: list[Call], pairs: list[Pair]
+    ) -> None:
+        """No other car can take its best car call, so whatever ranks below that is left out."""
+        car_calls, held, kept = puller.car.car_calls.values(), puller.held, puller.kept
+        best = least = None
+        if car_calls:
+            select, rank = self._car_rule
+            chosen = select(puller, car_calls)
+            if kept and kept not in chosen and kept in car_calls:
+                chosen.append(kept)
+            for call in chosen:
+                ranked = rank(puller, call)
+                if least is None or ranked < least or (call is held and ranked == least):
+                    best, least = call, ranked
+        if best is not None:
+            pairs.append((least, best is not held, best.since_ms, len(pairs), plan, best))
+        if hall_calls:
+            select, rank = self._hall_rule
+            chosen = select(puller, hall_calls)
+            if kept and kept not in chosen and kept in hall_calls:
+                chosen.append(kept)
+            for call in chosen:
+                ranked = rank(puller, call)
+                if (least is None or ranked <= least) and puller.may_take(call):
+                    pairs.append((ranked, call is not held, call.since_ms, len(pairs), plan, call))
+
+
+def _still_lit(car: CarView, hall_calls: Sequence[Call]) -> list[Call]:
+    return [call for call in car.calls if call in hall_calls or call in car.car_calls.values()]

@@ -1,0 +1,80 @@
+"""A car as a query sees it: which way it is bound, and where it can still stop."""
+
+from collections.abc import Collection
+
+from controller.calls import Call
+from controller.dispatch.base import CarView
+from lift_model.building import CarSpec
+from lift_model.signals import DOWN, NO_DIRECTION, UP
+
+
+class Puller:
+    """`heading` is the way that it must go on from `reach`, if it must.
+
+    It `is_bound` to take only requests in that direction once it has a car call or has just
+    answered a hall call. `held` is the request that it pulled before, and that is also `kept`,
+    whatever WHERE says now, while the car is on its way there or has arrived.
+    """
+
+    def __init__(self, spec: CarSpec) -> None:
+        self.levels_m = spec.levels_m
+        # In whole micrometres, so that two floors up and two down are a tie whatever their height.
+        self.levels_um = [round(level_m * 1e6) for level_m in spec.levels_m]
+
+    def look(self, now_ms: int, car: CarView) -> None:
+        self.now_ms, self.car = now_ms, car
+        self.floor = floor = car.floor
+        self.reach = reach = car.reach
+        self.is_moving = is_moving = car.is_moving
+        self.z_um = self.levels_um[floor]
+        heading = car.direction
+        self.held = kept = car.calls[0] if car.calls else None
+        if kept and ((kept.floor - reach) * heading < 0 if is_moving else kept.floor != floor):
+            kept = None
+        self.kept = kept
+        self.is_bound = car.answered or bool(car.car_calls)
+        if not self.is_bound:
+            self.heading = heading if kept and is_moving else NO_DIRECTION
+        else:
+            self.heading = heading if car.answered else self._way_of_riders(heading)
+
+    def _way_of_riders(self, direction: int) -> int:
+        """Onward while any car call lies ahead, and otherwise towards the oldest."""
+        for floor in self.car.car_calls:
+            if direction and (floor - self.reach) * direction >= 0:
+                return direction
+        return self.way_to(next(iter(self.car.car_calls)))
+
+    def may_take(self, call: Call) -> bool:
+        """Whatever the query, a car that has closed with riders leaves before it opens again."""
+        has_shut_here = call.floor == self.floor != self.reach and not self.is_moving
+        return not has_shut_here and self.car.accepts(call)
+
+    def way_to(self, floor: int) -> int:
+        """The direction of one of its own car calls."""
+        here = self.reach if self.is_moving else self.floor
+        return UP if floor > here else DOWN if floor < here else self.car.direction
+
+    def can_stop(self, z_m: float, direction: float) -> bool:
+        heading = self.heading
+        if self.is_bound and direction * heading < 0:
+            return False
+        return not heading or (z_m - self.levels_m[self.reach]) * heading >= 0
+
+    def stoppable(self, calls: Collection[Call]) -> list[Call]:
+        """`can_stop` for many requests at once, which is most of a busy bank's work."""
+        reach, heading = self.reach, self.heading
+        if not heading:
+            return [*calls]
+        shunned = -heading if self.is_bound else None
+        if heading == UP:
+            return [call for call in calls if call.floor >= reach and call.direction != shunned]
+        return [call for call in calls if call.floor <= reach and call.direction != shunned]
+
+    def last_floor(self) -> int:
+        return self.car.motion.origin if self.is_moving else self.floor
+
+    def next_floor(self) -> int:
+        if self.held is not None:
+            return self.held.floor
+        return self.reach if self.is_moving else self.floor
