@@ -57,7 +57,7 @@ def _preamble(pin_map: PinMap) -> Iterator[str]:
         yield f"enum : uint8_t {{\n{names}}};"
     yield _constants("uint16_t", FINGERPRINT=pin_map.fingerprint())
     yield _constants("int8_t", FLOOR_COUNT=len(pin_map.labels))
-    yield _constants("bool", HAS_DRIVE=pin_map.drive is not None)
+    yield _constants("bool", HAS_DRIVE=pin_map.drive is not None, IS_NANO=pin_map.board == "nano")
 
 
 def _switches(pin_map: PinMap) -> Iterator[str]:
@@ -103,7 +103,7 @@ def _door(pin_map: PinMap) -> Iterator[str]:
         "uint16_t",
         DOOR_OPEN_MS=door.open_ms,
         DOOR_CLOSE_MS=door.close_ms,
-        DOOR_REVERSE_PAUSE_MS=door.reverse_pause_ms,
+        DOOR_PAUSE_MS=door.pause_ms,
     )
     yield _constants(
         "bool",

@@ -65,20 +65,19 @@ class DoorPins:
             0,
             operator.open_ms,
             operator.close_ms,
-            operator.reverse_pause_ms,
+            operator.pause_ms,
             open_switch=False if pin_map.has(Senses.DOOR_OPEN) else None,
             closed_switch=False if pin_map.has(Senses.DOOR_CLOSED) else None,
-            travel=FULL_TRAVEL if operator.is_mechanical else 0,
+            found=not operator.is_mechanical,
         )
         self.door.halt()
         self._bridge = Pair(pins.output(operator.open), pins.output(operator.close))
         self._servo = pins.pwm(operator.servo, SERVO_HZ)
-        self._was_moving = self._is_found = False
+        self._was_moving = False
 
     def follow(self) -> None:
         door = self.door
         self._bridge.set(door.moving)
-        self._is_found |= self._was_moving and door.travel in (0, FULL_TRAVEL) and not door.moving
         if door.moving or self._was_moving:
             self._aim_servo()
         self._was_moving = bool(door.moving)
@@ -86,6 +85,6 @@ class DoorPins:
     def _aim_servo(self) -> None:
         """A servo cannot tell where it is, so at first it goes straight to the end wanted."""
         door, operator = self.door, self._operator
-        opening = door.travel / FULL_TRAVEL if self._is_found else door.action == DoorAction.OPEN
+        opening = door.travel / FULL_TRAVEL if door.found else door.action == DoorAction.OPEN
         pulse_us = operator.closed_us + opening * (operator.open_us - operator.closed_us)
         self._servo.set(pulse_us * SERVO_HZ / 1e6)

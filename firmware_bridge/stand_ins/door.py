@@ -21,15 +21,17 @@ class TimedDoor:
     car: int
     open_ms: int = 0
     close_ms: int = 0
-    reverse_pause_ms: int = 0
+    pause_ms: int = 0
+    """It rests this long before it reverses, and before it counts as locked with no switch."""
     open_switch: bool | None = None
     closed_switch: bool | None = None
     blocked: bool = False
-    travel: int = 0
-    """How far open it should be by now, up to FULL_TRAVEL."""
+    found: bool = True
+    """False until it has been to an end, for a door that may have been left anywhere."""
 
     def __post_init__(self) -> None:
         self.action = DoorAction.CLOSE
+        self.travel = 0 if self.found else FULL_TRAVEL  # how far open it should be by now
         self.moving = self._last_movement = STILL
         self._powered = True
         self._now_ms = self._moved_ms = self._last_moved_ms = 0
@@ -41,7 +43,8 @@ class TimedDoor:
 
     @property
     def position(self) -> DoorPosition:
-        if self.action != DoorAction.OPEN and self._is_closed():
+        has_settled = self.closed_switch or self._now_ms >= self._pause_ends_ms()
+        if self.action != DoorAction.OPEN and self._is_closed() and has_settled:
             return DoorPosition.LOCKED
         return DoorPosition.OPEN if self._is_open() and self.lamp else DoorPosition.AJAR
 
@@ -60,6 +63,8 @@ class TimedDoor:
     def command(self, action: DoorAction) -> None:
         if action != self.action or not self._powered:
             self.action, self._powered, self._moved_ms = action, True, 0
+            if not self.found:
+                self.travel = 0 if action == DoorAction.OPEN else FULL_TRAVEL
 
     def halt(self) -> None:
         """Stay put until the next command."""
@@ -85,7 +90,7 @@ class TimedDoor:
     def _wanted_movement(self) -> int:
         opening = self.action == DoorAction.OPEN
         if self._is_open() if opening else self._is_closed():
-            self.travel, self._moved_ms = FULL_TRAVEL if opening else 0, 0
+            self.travel, self._moved_ms, self.found = FULL_TRAVEL if opening else 0, 0, True
             return STILL
         if not self._powered or self._held_open() or self._moved_ms >= self._jam_ms():
             return STILL
@@ -94,7 +99,7 @@ class TimedDoor:
         return STILL if must_pause else movement
 
     def _pause_ends_ms(self) -> int:
-        return self._last_moved_ms + self.reverse_pause_ms
+        return self._last_moved_ms + self.pause_ms if self._last_movement else 0
 
     def _held_open(self) -> bool:
         return self.blocked and self.action == DoorAction.CLOSE and not self._is_closed()

@@ -31,7 +31,8 @@ SERVO_US = (544, 2400)
 MIN_STEPS_S = 40
 MAX_STEPS = 2**30
 MAX_DOOR_S = 30
-DOOR_REVERSE_PAUSE_MS = 100
+# Time for a door's motor to stop, or for its servo to catch up with the pulses.
+DOOR_PAUSE_MS = 100
 
 
 def resolve_drive(drive: Drive, claims: Claims, building: "Building") -> Motor | Stepper:
@@ -50,7 +51,7 @@ def resolve_door(door: Door, claims: Claims, building: "Building") -> DoorOperat
         close_ms=to_ms(building.doors.close_s),
         open=claims.motor("door.open", door.open, door.active) if door.open else None,
         close=claims.motor("door.close", door.close, door.active) if door.close else None,
-        reverse_pause_ms=DOOR_REVERSE_PAUSE_MS if door.type == "motor" else 0,
+        pause_ms=DOOR_PAUSE_MS,
         servo=None if door.servo is None else _servo_pin(door.servo, claims),
         closed_us=round(low_us + (high_us - low_us) * door.closed_deg / 180),
         open_us=round(low_us + (high_us - low_us) * door.open_deg / 180),

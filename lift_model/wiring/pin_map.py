@@ -119,7 +119,7 @@ class Stepper(Struct, frozen=True):
 class DoorOperator(Struct, frozen=True):
     open_ms: int
     close_ms: int
-    reverse_pause_ms: int
+    pause_ms: int
     open: Line | None = None
     close: Line | None = None
     servo: int | None = None

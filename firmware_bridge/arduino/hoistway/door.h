@@ -22,11 +22,12 @@ volatile uint16_t pulseTicks;
 
 bool isOpen() { return HAS_OPEN_SWITCH ? openSwitch : travel == FULL_TRAVEL; }
 bool isClosed() { return HAS_CLOSED_SWITCH ? closedSwitch : travel == 0; }
+bool isSettling() { return lastMovement && nowMs - lastMovedMs <= DOOR_PAUSE_MS; }
 bool isHeldOpen() { return blocked && action == CLOSE && !isClosed(); }
 bool staysOpen() { return action == OPEN || isHeldOpen(); }
 
 DoorPosition position() {
-  if (action != OPEN && isClosed()) return LOCKED;
+  if (action != OPEN && isClosed() && (HAS_CLOSED_SWITCH || !isSettling())) return LOCKED;
   return isOpen() && staysOpen() ? FULLY_OPEN : AJAR;
 }
 
@@ -49,7 +50,7 @@ int8_t wantedMovement() {
     found = true;
     return STILL;
   }
-  bool mustPause = movement == -lastMovement && nowMs - lastMovedMs < DOOR_REVERSE_PAUSE_MS;
+  bool mustPause = movement == -lastMovement && isSettling();
   return !powered || isHeldOpen() || movedMs >= JAM_MS || mustPause ? STILL : movement;
 }
 
@@ -57,10 +58,8 @@ int8_t wantedMovement() {
 void aimServo() {
   int16_t opening = (found ? travel : action == OPEN ? FULL_TRAVEL : 0) >> 12;  // of 1024
   uint16_t pulseUs = SERVO_CLOSED_US + int32_t(SERVO_OPEN_US - SERVO_CLOSED_US) * opening / 1024;
-  ATOMIC_BLOCK(ATOMIC_RESTORESTATE) {
-    pulseTicks = pulseUs * TICKS_PER_US;
-    TIMSK1 |= _BV(OCIE1A);
-  }
+  shareWithInterrupt(pulseTicks, pulseUs * TICKS_PER_US);
+  TIMSK1 |= _BV(OCIE1A);
 }
 
 void update() {
@@ -81,6 +80,7 @@ void command(DoorAction wanted) {
   action = wanted;
   powered = true;
   movedMs = 0;
+  if (!found) travel = action == OPEN ? 0 : FULL_TRAVEL;  // it may have the whole way to go
 }
 
 void halt() {
@@ -102,7 +102,8 @@ void begin() {
 ISR(TIMER1_COMPA_vect) {
   static bool high;
   high = !high;
-  OCR1A = TCNT1 + (high ? door::pulseTicks : door::SERVO_PERIOD_US * TICKS_PER_US - door::pulseTicks);
+  constexpr uint16_t PERIOD_TICKS = door::SERVO_PERIOD_US * TICKS_PER_US;
+  OCR1A = TCNT1 + (high ? door::pulseTicks : PERIOD_TICKS - door::pulseTicks);
   digitalWrite(SERVO_PIN, high);
 }
 #endif

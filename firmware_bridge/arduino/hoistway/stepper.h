@@ -25,9 +25,7 @@ int32_t stepsTo(int8_t floor) {
   return level;
 }
 
-void moveCountTo(int32_t steps) {
-  ATOMIC_BLOCK(ATOMIC_RESTORESTATE) position = steps;
-}
+void moveCountTo(int32_t steps) { shareWithInterrupt(position, steps); }
 
 // Two neighbouring coils are on at a time. Whichever goes off does so first.
 void energise(int8_t turn) {
@@ -112,7 +110,7 @@ void pace(int32_t remaining, uint8_t elapsedMs) {
     stepsAS = sqrt(2.0 * ACCELERATION * max(remaining, 0));
   }
   uint16_t ticks = 1e6 * TICKS_PER_US / max(stepsAS, START_STEPS_S);
-  ATOMIC_BLOCK(ATOMIC_RESTORESTATE) stepTicks = ticks;
+  shareWithInterrupt(stepTicks, ticks);
 }
 
 // The steps left to go.
@@ -123,7 +121,7 @@ int32_t plan() {
   if (homed && run::target == NEXT_SENSOR) run::target = reachable;
   int8_t floor = run::target >= 0 ? run::target : run::endFloor(run::motor);
   int32_t level = homed ? pgm_read_dword(&FLOOR_STEPS[floor]) : FAR * run::motor;
-  ATOMIC_BLOCK(ATOMIC_RESTORESTATE) goal = level;
+  shareWithInterrupt(goal, level);
   int32_t remaining = homed ? stepsTo(floor) * run::motor : FAR;
   pace(remaining, nowMs - plannedMs);
   plannedMs = nowMs;

@@ -23,7 +23,7 @@ void begin() {
   TCCR2B = _BV(CS21) | _BV(CS20);
   TIMSK2 = _BV(TOIE2);
   wdt_enable(WDTO_60MS);
-  WDTCSR |= _BV(WDIE);
+  if (IS_NANO) WDTCSR |= _BV(WDIE);
   set_sleep_mode(SLEEP_MODE_IDLE);
   sleep_enable();
 }
@@ -45,8 +45,8 @@ void awaitPass() {
 
 ISR(TIMER2_OVF_vect) { supervisor::passIsDue = true; }
 
-// The watchdog interrupts first, and resets the chip only if that cannot run. Restarting from here
-// goes round the bootloader: a Nano's old one never gets out of a watchdog reset.
+// A Nano's old bootloader never gets out of a watchdog reset. So there the watchdog interrupts
+// first, to restart without the bootloader, and resets the chip only if this cannot run.
 ISR(WDT_vect) {
   hoist::begin();
   door::begin();

@@ -69,6 +69,12 @@ Row fromFlash(const Row &row) {
   return copy;
 }
 
+// Not inlined, or the compiler may work the value out with interrupts off and so jolt the servo.
+template <typename Number>
+__attribute__((noinline)) void shareWithInterrupt(volatile Number &shared, Number value) {
+  ATOMIC_BLOCK(ATOMIC_RESTORESTATE) shared = value;
+}
+
 // Timer 1 runs free at 2 MHz. Its compare A times the servo, and compare B the stepper.
 constexpr uint8_t TICKS_PER_US = 2;
 inline void beginPulseTimer() {

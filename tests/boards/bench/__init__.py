@@ -1,0 +1,6 @@
+"""A workbench for boards: an emulated Arduino or a mock Pi, and the parts wired to its pins."""
+
+from tests.boards.bench.bench import Bench
+from tests.boards.bench.in_the_loop import BoardInTheLoop
+
+__all__ = ["Bench", "BoardInTheLoop"]

@@ -1,0 +1,86 @@
+"""The rigs under test: the bundled ones, and others that cover the remaining parts on each board."""
+
+import tomllib
+from functools import cache
+
+import hoistway
+
+# A Nano with the Pi's parts: relays, a lamp for the door, and both kinds of shift register.
+_NANO_RELAYS = """
+board = "nano"
+drive = { type = "relays", up = 7, down = 8, active = "low", run_on_s = 0.05 }
+door = { type = "lamp", lamp = 13 }
+shift_in = { load = 9, clock = 10, data = 11, chips = 2 }
+shift_out = { data = "A0", clock = "A1", latch = "A2", enable = "A3", chips = 2 }
+ladder = [{ pin = "A7", ohms = [0, 10_000] }]
+display = { binary = ["OUT12", "OUT13", "OUT14"] }
+[sensors]
+floor = [2, 3, 4, 5]
+top_limit = 6
+bottom_limit = 12
+obstruction = "A4"
+[buttons]
+car = ["IN0", "IN1", "IN2", "IN3"]
+up = ["IN4", "IN5", "IN6"]
+down = ["IN7", "IN8", "IN9"]
+open = "A7:1"
+close = "A7:2"
+stop = "A5"
+[lamps]
+car = ["OUT0", "OUT1", "OUT2", "OUT3"]
+up = ["OUT4", "OUT5", "OUT6"]
+down = ["OUT7", "OUT8", "OUT9"]
+"""
+# A Pi with the Arduinos' parts. Each of these rigs adds its own drive and door.
+_PI_PANEL = """
+board = "pi"
+matrix = { rows = [2, 3, 4, 5], columns = [6, 7, 8, 14] }
+shift_out = { data = 9, clock = 10, latch = 11, chips = 2 }
+[buttons]
+car = ["R1C1", "R1C2", "R1C3", "R1C4"]
+up = ["R2C1", "R2C2", "R2C3"]
+down = ["R3C1", "R3C2", "R3C3"]
+stop = 12
+[lamps]
+car = ["OUT0", "OUT1", "OUT2", "OUT3"]
+up = ["OUT4", "OUT5", "OUT6"]
+down = ["OUT7", "OUT8", "OUT9"]
+"""
+_PI_BRIDGE = """
+door = { type = "servo", servo = 13, closed_deg = 10, open_deg = 100 }
+sensors = { floor = [15, 16, 17, 18], top_limit = 19, bottom_limit = 20 }
+drive = { type = "h-bridge", up = 21, down = 22, pwm = 23, approach_speed = 0.6, approach_after_s = 1.4 }
+"""  # noqa: E501
+_PI_STEPPER = """
+door = { type = "motor", open = 13, close = 15 }
+sensors = { home = 16, top_limit = 17, door_closed = 18, door_open = 19, obstruction = 20 }
+drive = { type = "stepper", step = 21, direction = 22, enable = 23, steps_per_m = 4000, run_on_m = 0.002 }
+"""  # noqa: E501
+_STEPPER_MOTION = {"speed_m_s": 0.1, "acceleration_m_s2": 0.25}
+
+
+def _four_wires(coils):
+    drive = {"type": "stepper", "coils": coils, "steps_per_m": 4000, "run_on_m": 0.002}
+    return {"wiring.drive": drive | {"hold": False}}
+
+
+_PI_STEPPER_SETTINGS = {"wiring": tomllib.loads(_PI_STEPPER + _PI_PANEL), "motion": _STEPPER_MOTION}
+_RIGS = {
+    "uno-breadboard": ("uno-breadboard", {}),
+    "uno-dc": ("uno-dc", {}),
+    "nano-relays": ("pi", {"wiring": tomllib.loads(_NANO_RELAYS)}),
+    "mega-stepper": ("mega-stepper", {}),
+    "mega-four-wire": ("mega-stepper", _four_wires([8, 9, 10, 11])),
+    "pi": ("pi", {}),
+    "pi-bridge": ("pi", {"wiring": tomllib.loads(_PI_BRIDGE + _PI_PANEL)}),
+    "pi-stepper": ("pi", _PI_STEPPER_SETTINGS),
+    "pi-four-wire": ("pi-stepper", _four_wires([21, 22, 23, 24])),
+}
+MOTORS = ["uno-dc", "nano-relays", "pi", "pi-bridge"]
+STEPPERS = ["mega-stepper", "mega-four-wire", "pi-stepper", "pi-four-wire"]
+
+
+@cache
+def rig(name):
+    base, settings = _RIGS[name]
+    return (hoistway.load(base) if base in (name, "pi") else rig(base)).changed(settings)
