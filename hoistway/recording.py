@@ -75,7 +75,9 @@ class Recorder:
         try:
             self._file.write(self._encode(line) + b"\n")
         except OSError as error:
-            log.error("Cannot write %s: %s. The run goes on unrecorded.", self._path, error.strerror)
+            log.error(
+                "Cannot write %s: %s. The run goes on unrecorded.", self._path, error.strerror
+            )
             self._file.close()
 
 

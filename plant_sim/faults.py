@@ -7,6 +7,8 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
+from lift_model.building import Building
+from lift_model.errors import BadInput
 from lift_model.signals import (
     NO_DIRECTION,
     NO_FLOOR,
@@ -57,6 +59,22 @@ class Fault(Struct, frozen=True):
     car: int = 0
     floor: int = NO_FLOOR
     direction: int = NO_DIRECTION
+
+
+def check_fault(fault: Fault, building: Building) -> None:
+    """Raise BadInput unless the fault names a part that the building has."""
+    kind, car = fault.kind, building.cars[fault.car]
+    is_button, has_floor = kind.startswith("button"), fault.floor != NO_FLOOR
+    if has_floor != (is_button or kind.startswith("sensor")):
+        raise BadInput(f"{kind} {'takes no' if has_floor else 'needs a'} floor.")
+    if not is_button:
+        if bool(fault.direction) != (kind is FaultKind.LIMIT_STUCK):
+            raise BadInput(f"{kind} {'takes no' if fault.direction else 'needs a'} direction.")
+    elif fault.floor not in car.floors or (
+        fault.direction and not building.zones[car.zone].has_button(fault.floor, fault.direction)
+    ):
+        label = building.floors.labels[fault.floor]
+        raise BadInput(f"car {fault.car + 1} has no such button for floor {label}.")
 
 
 class Faults:

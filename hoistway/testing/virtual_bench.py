@@ -75,14 +75,12 @@ class VirtualBench(Bench):
     To put other equipment between the plant and the controller, override `connect`.
     """
 
-    def __init__(
-        self, building: Building, link: str = "memory", seed: int = 0, wire: bool = True
-    ) -> None:
+    def __init__(self, building: Building, link: str = "memory", wire: bool = True) -> None:
         self.simulation = Simulation(building)
         can = NEEDS - {Need.CLEARS_BOTH_WAYS} - (frozenset() if wire else OVER_THE_WIRE)
         super().__init__(building, self.simulation.plant, can)
         self.control = MortalController(self.simulation.controller)
-        self._link, self._seed, self._has_wire = link, seed, wire
+        self._link, self._has_wire = link, wire
         self._wire_faults = PERFECT
 
     def connect(self, control: ControlStep) -> ControlStep:
@@ -93,7 +91,7 @@ class VirtualBench(Bench):
             control = self.exits.enter_context(carry(self._link, self.building, control))
         if not self._has_wire:
             return control
-        self._wire = FaultyLink(control, self.plant, self.building, self._seed)
+        self._wire = FaultyLink(control, self.plant, self.building)
         return self._wire
 
     def start(self) -> None:

@@ -1,0 +1,1 @@
+"""The fuzzer: seeded random scenarios, run until one fails, and then made as small as can be."""

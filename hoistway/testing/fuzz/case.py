@@ -1,0 +1,72 @@
+"""One seed's building and steps, the ending that every seed shares, and whether it passes."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from hoistway.testing.fuzz.buildings import Tables, random_building
+from hoistway.testing.fuzz.story import Step, Story, span_s
+from hoistway.testing.lift import Failure
+from hoistway.testing.runner import perform
+from hoistway.testing.scenario import FORMAT, read_scenario
+from hoistway.testing.virtual_bench import VirtualBench
+from lift_model.building import Building
+from plant_sim.faults import FaultKind
+
+# Only after these does anyone come to reset the cars. From all else they must recover unaided.
+MAY_LATCH = frozenset(
+    {
+        FaultKind.SENSOR_STUCK,
+        FaultKind.SENSOR_DEAD,
+        FaultKind.LIMIT_STUCK,
+        FaultKind.LOCK_FAILED,
+        FaultKind.MOTOR_STALLED,
+        FaultKind.MOTOR_SLIPPING,
+    }
+)
+NEED_A_WIRE = frozenset({"spoil_link", "mend_link", "kill_controller", "restart_controller"})
+
+
+@dataclass(frozen=True)
+class Case:
+    seed: int
+    building: Tables
+    start: list[float]
+    steps: list[Step]
+
+    def tables(self) -> dict[str, Any]:
+        """As a scenario file."""
+        return {
+            "format": FORMAT,
+            "name": f"Fuzz seed {self.seed}",
+            **({"start": self.start} if self.start else {}),
+            "steps": [*self.steps, *self._ending()],
+            "building": self.building,
+        }
+
+    def run(self) -> Failure | None:
+        scenario = read_scenario(self.tables(), f"seed {self.seed}")
+        wire = any(step["do"] in NEED_A_WIRE for step in self.steps)
+        return perform(scenario, VirtualBench(scenario.building, wire=wire))[1]
+
+    def _ending(self) -> list[Step]:
+        trip_s = round(span_s(Building(self.building)))
+        ending: list[Step] = [{"do": "mend", "after_s": 1}]
+        if any(step.get("fault") in MAY_LATCH for step in self.steps):
+            # Not at once: a run that began while the rope slipped still ends short.
+            ending.append({"do": "reset", "after_s": trip_s})
+        within_s = min(trip_s * (len(self.steps) + 10), 1_000_000)
+        return [*ending, *({"expect": end, "within_s": within_s} for end in ("delivered", "idle"))]
+
+
+def draw(seed: int, building: Building | None = None) -> Case:
+    """In this building, or else in a random one."""
+    random = Random(seed)
+    if building is None:
+        building = Building(random_building(random))
+    # Traffic is drawn here, and pins play no part in a simulation.
+    tables = {
+        key: each for key, each in building.tables.items() if key not in ("traffic", "wiring")
+    }
+    story = Story(random, building)
+    return Case(seed, tables, story.start(), story.steps())
