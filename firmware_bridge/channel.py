@@ -3,14 +3,14 @@
 from collections import deque
 from collections.abc import Iterable
 
-from firmware_bridge.frames import MAX_LINE, encode, encode_signal
+from firmware_bridge.frames import FRESH_START, MAX_LINE, encode, encode_signal
 from lift_model.signals import NEVER, Signal
 
 NUMBERS = 100
 MAX_REPEAT_MS = 100
 
 # A receive buffer must hold one numbered line and one answer, each with the longest numbers.
-_OVERHEAD = len(encode("out", [999_999, 99]) + encode("ok", [999_999, 99]))
+_OVERHEAD = len(FRESH_START + encode("out", [999_999, 99]) + encode("ok", [999_999, 99]))
 
 
 class Channel:
@@ -73,7 +73,9 @@ class Channel:
         answer, self._answer = self._answer, b""
         if now_ms < self._send_ms and (self._line or not self._queue):
             return answer
-        if not self._line:
+        if self._line:
+            answer += FRESH_START
+        else:
             self._line, self._sent_ms = self._next_line(), now_ms
         self._send_ms = now_ms + max(1, min(self.lease_ms // 8, MAX_REPEAT_MS))
         return answer + self._line

@@ -14,6 +14,9 @@ from lift_model.signals import Signal
 MAX_LINE = 1024
 """Bytes, with the line feed. No end sends a longer line, and none has to keep one."""
 
+FRESH_START = b"\n"
+"""Goes before a line that follows a silence or a loss, to part it from any noise."""
+
 INPUTS: dict[str, type[Signal]] = {
     "HB": s.HallButton,
     "KP": s.Keypad,

@@ -54,6 +54,10 @@ class Link(Protocol[Heard_co, Said_contra]):
 class EquipmentPort(Protocol):
     """The equipment behind one link, as that link sees it."""
 
+    @property
+    def equipment(self) -> object:
+        """All of it, for links that have something in common."""
+
     def state(self) -> Sequence[Input]: ...
 
     def connected(self) -> None:

@@ -12,7 +12,7 @@ from random import Random, SystemRandom
 from typing import Generic, TypeVar, cast
 
 from firmware_bridge.channel import Channel
-from firmware_bridge.frames import INPUTS, OUTPUTS, Decoder, Frame, encode
+from firmware_bridge.frames import FRESH_START, INPUTS, OUTPUTS, Decoder, Frame, encode
 from firmware_bridge.rig import REAL_TIME, VERSION, Rig
 from lift_model.signals import (
     NEVER,
@@ -180,7 +180,7 @@ class ControllerEnd(End[Input, Output]):
             self.refusal += f" {self._cure}"
         if not self.refusal and now_ms - self._asked_ms >= ANNOUNCE_MS // 2:
             self._asked_ms = now_ms
-            self._lines += encode("go", [self._run, challenge, self._lease_ms])
+            self._lines += FRESH_START + encode("go", [self._run, challenge, self._lease_ms])
 
     def _start(self, now_ms: int, frame: Frame) -> None:
         run = frame.numbers[0]
@@ -221,7 +221,7 @@ class EquipmentEnd(End[Output, Input]):
             self._keep_presses(inputs)
             if now_ms >= self._announce_ms:
                 self._announce_ms = now_ms + ANNOUNCE_MS
-                self._lines += encode("rig", [VERSION, self._challenge, *self.rig])
+                self._lines += FRESH_START + encode("rig", [VERSION, self._challenge, *self.rig])
         return self._flush(now_ms, inputs)
 
     def _handshake(self, now_ms: int, frame: Frame) -> None:

@@ -96,7 +96,7 @@ class KeptCalls:
             self._create()
         self.restored = self._read()
         database.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 32"
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 200"
         )
         self.save(self.restored)  # find out now if the file cannot be written
 

@@ -30,7 +30,7 @@ def equipment_link(
     if url.scheme == "ttk4145":
         from hoistway import lab
 
-        return lab.plant_link(url, building, share.cars[0], port)
+        return lab.plant_link(url, share.cars[0], port)
     rig = Rig(len(share.cars), building.floors.count, fingerprint, round(speed * REAL_TIME))
 
     def greet() -> list[Input]:

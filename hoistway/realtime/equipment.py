@@ -133,10 +133,11 @@ class _Port:
     def __init__(self, runner: EquipmentRunner, share: Share) -> None:
         self._runner = runner
         self._share = share
+        self.equipment = runner.equipment
         self.has_controller = False
 
     def state(self) -> Sequence[Input]:
-        return self._share.to_link(self._runner.equipment.state())
+        return self._share.to_link(self.equipment.state())
 
     def connected(self) -> None:
         self.has_controller = True
@@ -145,5 +146,5 @@ class _Port:
     def halt(self) -> None:
         self.has_controller = False
         for car in self._share.cars:
-            self._runner.equipment.halt(car.index)
+            self.equipment.halt(car.index)
         self._runner.wake()

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from pydantic import Field
 
-from hoistway.remote_api.status import Board, CarStatus, Document
+from hoistway.remote_api.status import CarStatus, Document, Overview
 from lift_model import signals as s
 from lift_model.building import Building, ZoneSpec
 from lift_model.errors import BadInput, suggest
@@ -60,11 +60,11 @@ class Send(ForCar):
 
 
 class Desk:
-    """Checks each request against the building and the board."""
+    """Checks each request against the building and the overview."""
 
-    def __init__(self, building: Building, board: Board) -> None:
+    def __init__(self, building: Building, overview: Overview) -> None:
         self._building = building
-        self._board = board
+        self._overview = overview
         self._tickets = count(_FIRST_TICKETS + randbelow(_FIRST_TICKETS))
         self._now_ms = 0
         self._commands: dict[str, tuple[type[Request], Any]] = {
@@ -112,7 +112,7 @@ class Desk:
         )
         if not self._building.has_keypads:
             return s.HallButton(zone, floor, UP if destination > floor else DOWN)
-        if len(self._board.keypad_answers) >= MAX_KEYPAD_CALLS:
+        if len(self._overview.keypad_answers) >= MAX_KEYPAD_CALLS:
             raise BadInput("Too many keypad calls are waiting.")
         return s.Keypad(zone, floor, destination, next(self._tickets))
 
@@ -120,7 +120,7 @@ class Desk:
         zone = next((zone for zone in serving if call.zone in (None, zone.index + 1)), None)
         if zone is None:
             raise BadInput(f'No car goes that way from floor "{call.floor}".')
-        if all(self._board.cars[car.index].mode in _TAKES_NO_HALL_CALL for car in zone.cars):
+        if all(self._overview.cars[car.index].mode in _TAKES_NO_HALL_CALL for car in zone.cars):
             raise BadInput("No car is in service.")
         return zone.index
 
@@ -159,7 +159,7 @@ class Desk:
         return s.Reset(reset.car - 1)
 
     def _car(self, request: ForCar) -> CarStatus:
-        cars = self._board.cars
+        cars = self._overview.cars
         if not 1 <= request.car <= len(cars):
             raise BadInput(f"car is {request.car}, but the cars are 1 to {len(cars)}.")
         return cars[request.car - 1]

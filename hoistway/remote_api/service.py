@@ -17,7 +17,7 @@ from firmware_bridge.link import RETRY_S, LinkError, hide_lost_connections
 from firmware_bridge.mqtt import Connection
 from firmware_bridge.urls import LinkUrl, parse_url
 from hoistway.remote_api.requests import Desk
-from hoistway.remote_api.status import Board, Document
+from hoistway.remote_api.status import Document, Overview
 from lift_model.building import Building
 from lift_model.errors import BadInput
 from lift_model.signals import Input, Output
@@ -93,8 +93,8 @@ class _Service:
         self._root = f"{url.prefix}/api"
         will = Will(f"{self._root}/online", _OFFLINE, retain=True)
         self._connection = Connection(url, f"{self._root}/request/+", will)
-        self._board = Board(lift.building)
-        self._desk = Desk(lift.building, self._board)
+        self._overview = Overview(lift.building)
+        self._desk = Desk(lift.building, self._overview)
         self._seen: deque[Sequence[Input | Output]] = deque()
         self._to_press: deque[Input] = deque(maxlen=MAX_UNPRESSED)
         # A runner may be pressed from any thread, but a simulation only between its steps.
@@ -128,7 +128,7 @@ class _Service:
         self._shown.clear()
         self._show_changes()
         labels = self._lift.building.floors.labels
-        self._show("online", {"online": True, "cars": len(self._board.cars), "floors": labels})
+        self._show("online", {"online": True, "cars": len(self._overview.cars), "floors": labels})
 
     async def _serve(self) -> None:
         reconnecting = asyncio.create_task(self._stay_connected())
@@ -171,8 +171,8 @@ class _Service:
 
     def _show_changes(self) -> None:
         for _ in range(len(self._seen)):
-            self._board.read(self._seen.popleft())
-        for topic, document in self._board.documents().items():
+            self._overview.read(self._seen.popleft())
+        for topic, document in self._overview.documents().items():
             self._show(topic, document)
 
     def _show(self, topic: str, document: Document) -> None:

@@ -35,7 +35,7 @@ class CarStatus:
         return "closed" if self.door is s.DoorPosition.LOCKED else "closing"
 
 
-class Board:
+class Overview:
     """The status of every car and landing."""
 
     def __init__(self, building: Building) -> None:

@@ -3,7 +3,7 @@ from itertools import pairwise
 from typing import get_args
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from firmware_bridge import frames
@@ -11,7 +11,6 @@ from firmware_bridge.frames import Decoder, Frame, decode, encode, encode_signal
 from lift_model.signals import CarButton, Input, Output
 from tests.firmware_bridge.samples import any_of
 
-seeded = settings(derandomize=True, deadline=None, database=None)
 LINE = encode("in", [7, 0], [b"CB 0 2 1"])
 FRAME = Frame("in", (7, 0), (CarButton(0, 2),))
 
@@ -25,7 +24,6 @@ def test_every_signal_has_a_code():
     assert set(frames.OUTPUTS.values()) == set(get_args(Output))
 
 
-@seeded
 @given(st.lists(any_of(Input | Output), max_size=8))
 def test_signals_come_back_with_their_types(signals):
     [frame] = Decoder().feed(encode("in", [1, 2], map(encode_signal, signals)))
@@ -51,7 +49,6 @@ def test_a_bad_signal_in_a_good_line_is_skipped_and_the_rest_taken(item):
     assert decode(line[:-1]) == FRAME._replace(unread=(item,))
 
 
-@seeded
 @given(st.binary(max_size=3000), st.lists(st.integers(0, 3100), max_size=10))
 def test_a_line_after_any_noise_is_found_however_the_stream_is_cut(noise, cuts):
     stream, decoder = noise + b"\n" + LINE, Decoder()
@@ -59,7 +56,6 @@ def test_a_line_after_any_noise_is_found_however_the_stream_is_cut(noise, cuts):
     assert [frame for piece in pieces for frame in decoder.feed(piece)] == [FRAME]
 
 
-@seeded
 @given(st.binary(max_size=60) | st.from_regex(rb"(in|CB|KS|[ ;*0-9-]){0,40}", fullmatch=True))
 def test_any_bytes_with_a_right_checksum_are_read_or_refused(body):
     frame = decode(body + frames._checksum(body))

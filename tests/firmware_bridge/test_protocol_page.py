@@ -38,7 +38,8 @@ def test_the_example_is_what_the_two_ends_say():
     def say(now_ms, end, signals=(), lost=False):
         data = end.send(now_ms, signals)
         said.extend(
-            (str(now_ms), "<>"[end is controller], line) for line in data.decode().splitlines()
+            (str(now_ms), "<>"[end is controller], line)
+            for line in filter(None, data.decode().splitlines())
         )
         if lost:
             data = b"".join(data.splitlines(keepends=True)[:-1])

@@ -4,7 +4,7 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from firmware_bridge.faulty import FaultyLink, WireFaults
@@ -139,7 +139,6 @@ WORDS = st.sampled_from(["rig", "go", "in", "out", "ok", "bye"])
 NUMBERS = st.lists(st.sampled_from([-1, 0, 1, 4, 63, 200, 1000, 2**62]), max_size=8)
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(st.lists(st.tuples(WORDS, NUMBERS), max_size=30))
 def test_no_well_formed_line_from_a_stranger_moves_anything(lines):
     equipment = EquipmentEnd(Rig(1, 4), list, pytest.fail, Random(0))

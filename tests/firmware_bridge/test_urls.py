@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from firmware_bridge.urls import parse_url, parse_urls
@@ -51,7 +51,6 @@ def test_one_place_cannot_be_two_cars():
         parse_urls(["mqtt://localhost", "mqtt://localhost:1883/hoistway"])
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(["", "mqtt://", "socket://", "mqtts://a@[", "mqtt://a:"]), st.text())
 def test_any_text_is_a_url_or_bad_input(start, text):
     try:
