@@ -61,7 +61,7 @@ class Trips(Table):
     origin: Label = Field(alias="from")
     destination: Label = Field(alias="to")
     spans_ms: Annotated[list[tuple[int, int]], BeforeValidator(_spans_ms)] = Field(
-        alias="during", min_length=1
+        alias="during", min_length=1, max_length=100
     )
     peak_ms: ClockMs | None = Field(None, alias="peak")
     each: Share = 1

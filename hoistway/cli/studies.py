@@ -1,6 +1,7 @@
 """`hoistway compare`, `size` and `rtt`."""
 
 import json
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -178,6 +179,8 @@ def _running(
 ) -> Iterator["Running"]:
     from hoistway.report.progress import progress_bar
 
+    # Dask logs a traceback for a lost scheduler, which the study reports in a line of its own.
+    logging.getLogger("distributed.client").disabled = True
     with progress_bar("Runs") as progress:
         how: Running = {"seed": seed, "workers": workers, "cluster": cluster, "progress": progress}
         yield how if runs is None else {**how, "runs": runs}

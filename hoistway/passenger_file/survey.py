@@ -82,6 +82,8 @@ class Survey:
         for line, *counts in zip(*map(self._column, ("line", "count", "in", "out")), strict=True):
             if (total := total + sum(counts)) > MAX_PASSENGERS:
                 raise BadLine(line, f"the counts pass the limit of {MAX_PASSENGERS:,} passengers.")
+        if not total:
+            raise BadLine(self._rows[0].line, "every count from here on is empty or 0.")
 
     def _rides(self) -> Iterator[Ride]:
         if "count" in self._columns.values:

@@ -14,6 +14,7 @@ from hoistway.studies.runner import Running, running
 from hoistway.studies.trials import MEASURES, Outcome, Trial, series
 from lift_model.building import Building
 from lift_model.errors import BadInput
+from lift_model.traffic import Traffic
 from plant_sim.arrival import Arrival
 
 
@@ -44,6 +45,7 @@ def compare(
     return {
         "study": "compare",
         "building": source.name,
+        "traffic": _traffic_name(source, passengers),
         "confidence": CONFIDENCE,
         "seeds": list(listed),
         "options": [
@@ -65,6 +67,14 @@ def differences(outcomes: list[Outcome], baseline: list[Outcome]) -> dict[str, A
         change = interval([a[name] - b[name] for a, b in zip(outcomes, baseline, strict=True)])
         found[name] = {**change, "significant": not (saturated or covers(change, 0))}
     return found
+
+
+def _traffic_name(building: Building, passengers: Passengers) -> str:
+    if passengers is not None:
+        return Path(passengers).name if isinstance(passengers, str | os.PathLike) else "a list"
+    traffic = building.traffic or Traffic()
+    demand = f" at {traffic.demand_percent:g}%" if traffic.demand_percent else ""
+    return (traffic.template or "its own traffic") + demand
 
 
 def _passengers_by_seed(

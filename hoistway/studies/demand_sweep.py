@@ -11,13 +11,16 @@ from hoistway.studies.options import Buildings, Option, options
 from hoistway.studies.runner import Runner, Running, running
 from hoistway.studies.trials import Trial, series
 from lift_model.building import Building
+from lift_model.errors import BadInput
 from lift_model.flows import population
+from lift_model.traffic import Traffic
 
 # Demands are percentages of the population in five minutes.
 FIRST_DEMAND, LEAST_DEMAND, GREATEST_DEMAND = 12.0, 0.5, 1000.0
 CAPACITY_TOLERANCE = 0.04
 FEWEST_STEPS = 4
 RUNS_A_POINT = 5
+LEAST_MINUTES = 30
 
 
 def sweep(
@@ -31,6 +34,12 @@ def sweep(
     """Each design at `demands`, or at even steps, and at what it takes to find its capacity."""
     designs = options(buildings, dispatchers, cars)
     source = designs[0].building
+    traffic = source.traffic or Traffic()
+    if not traffic.template and traffic.minutes < LEAST_MINUTES:
+        raise BadInput(
+            f"{source.source}: traffic.minutes is {traffic.minutes:g}, but it takes "
+            f"{LEAST_MINUTES} to see whether a queue keeps growing. Raise it, or give a template."
+        )
     for demand in (FIRST_DEMAND, *demands):
         check_traffic(_at(source, demand))
     how.setdefault("runs", RUNS_A_POINT)
@@ -44,7 +53,7 @@ def sweep(
     return {
         "study": "sweep",
         "building": source.name,
-        "template": source.traffic and source.traffic.template,
+        "traffic": traffic.template or "steady traffic",
         "population": population(source),
         "confidence": CONFIDENCE,
         "seeds": list(runner.seeds),

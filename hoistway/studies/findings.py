@@ -63,7 +63,9 @@ def failed_checks(study: Study) -> list[str]:
 
 def _comparison(study: Study) -> Iterator[Finding]:
     rows = [[each["name"], *_means(each)] for each in study["options"]]
-    yield Grid(f"{study['building']}: {_basis(study)}", ["", *TITLES.values()], rows)
+    yield Grid(
+        f"{study['building']}, {study['traffic']}: {_basis(study)}", ["", *TITLES.values()], rows
+    )
     rows = [[each["name"], *_changes(each)] for each in study["differences"]]
     yield Grid(f"Against {study['options'][0]['name']}, run by run", ["", *TITLES.values()], rows)
     yield from (_verdict(each) for each in study["differences"])
@@ -89,7 +91,7 @@ def _verdict(difference: dict[str, Any]) -> str:
 
 
 def _sweep(study: Study) -> Iterator[Finding]:
-    yield f"{study['building']}, {study['template'] or 'steady traffic'}: {_basis(study)}."
+    yield f"{study['building']}, {study['traffic']}: {_basis(study)}."
     for design in study["options"]:
         rows = [[_demand(point), *_means(point)] for point in design["points"]]
         yield Grid(design["name"], ["Demand", *TITLES.values()], rows)
@@ -165,7 +167,7 @@ def _round_trip(study: Study) -> Iterator[Finding]:
             "exact mean over the passengers' choices of floor, with true flight times and dwell."
         )
     else:
-        yield "By the classical formula: RTT = 2 H tv + (S + 1) ts + 2 P tp."
+        yield f"By the classical formula, 2 H tv + (S + 1) ts + 2 P tp = {study['rtt_s']:.1f} s."
         yield (
             "With the door's dwell, and with true flight times on runs too short for full speed, "
             f"the round trip is {study['detailed_rtt_s']:.1f} s."

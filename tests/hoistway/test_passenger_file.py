@@ -134,6 +134,7 @@ def test_a_capacity_in_kilograms_needs_sizes(read):
         ),
         ("time,end,from,to,count\n7:00,7:00,4,5,3\n", "line 2: the end is not after the time"),
         ("time;end;from;to;count\n0;9;4;5;1,000\n", "it should be a whole number"),
+        ("time,end,from,to,count\n0,9,4,5,\n", "every count from here on is empty or 0"),
         ("time,end,from,to,count\n0,9,4,5,2.5\n", "it should be a whole number"),
         ("time,end,from,to,count\n0,9,4,5,3e6\n0,9,4,6,3e6\n", "line 3: the counts pass the limit"),
         ("time,end,floor,in,out\n0,9,4,10,0\n0,9,5,10,0\n", "line 2: an entrance is counted"),
