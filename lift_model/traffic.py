@@ -63,7 +63,7 @@ class Trips(Table):
     spans_ms: Annotated[list[tuple[int, int]], BeforeValidator(_spans_ms)] = Field(
         alias="during", min_length=1, max_length=100
     )
-    peak_ms: ClockMs | None = Field(None, alias="peak")
+    peak_ms: ClockMs | None = Field(default=None, alias="peak")
     each: Share = 1
 
     @model_validator(mode="after")
@@ -90,11 +90,11 @@ class Traffic(Table):
     users: dict[str, Users] = Field(default_factory=dict)
 
     mix: Mix | None = None
-    start_ms: ClockMs = Field(0, alias="start")
+    start_ms: ClockMs = Field(default=0, alias="start")
     minutes: Annotated[float, Field(ge=0.1, le=10_000_000)] = 60
 
     entrance_shares: dict[Label, Share] | None = None
-    group_shares: list[Share] = Field([1], max_length=100)
+    group_shares: list[Share] = Field(default=[1], max_length=100)
     kinds: dict[Annotated[str, Field(min_length=1, max_length=40)], Kind] = Field(
         default_factory=dict
     )
