@@ -26,6 +26,8 @@ def write_sketch(pin_map: PinMap, out: Path) -> Path:
     """Return the sketch's folder inside `out`. The IDE wants it named as its .ino file is."""
     folder = out / NAME
     try:
+        if folder.is_dir() and any(folder.iterdir()) and not (folder / f"{NAME}.ino").exists():
+            raise BadInput(f"{folder} holds something other than a sketch. Choose another --out.")
         folder.mkdir(parents=True, exist_ok=True)
         for source in SOURCE.iterdir():
             (folder / source.name).write_bytes(source.read_bytes())

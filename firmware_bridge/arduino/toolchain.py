@@ -75,7 +75,7 @@ def upload(hex_file: Path, board: str, port: str, old_bootloader: bool = False) 
     *others, last = TARGETS[board][-1:] if old_bootloader else TARGETS[board]
     for target in others:
         try:
-            _run(_upload_command(hex_file, target, port))
+            _run(_upload_command(hex_file, target, port, "-x", "attempts=2"))
             return
         except ToolFailed:
             log.info("No answer at %d baud. Trying the old bootloader.", target.baud)
@@ -111,11 +111,11 @@ def _compile(folder: Path, fqbn: str, build: str) -> str:
     )
 
 
-def _upload_command(hex_file: Path, target: Target, port: str) -> list[str]:
+def _upload_command(hex_file: Path, target: Target, port: str, *for_avrdude: str) -> list[str]:
     if shutil.which("avrdude"):
         return [
             *("avrdude", "-q", "-p", target.chip, "-c", target.protocol, "-b", str(target.baud)),
-            *("-P", port, "-D", "-U", f"flash:w:{hex_file}:i"),
+            *("-P", port, "-D", "-U", f"flash:w:{hex_file}:i", *for_avrdude),
         ]
     if shutil.which("arduino-cli"):
         return ["arduino-cli", "upload", "-b", target.fqbn, "-p", port, "-i", str(hex_file)]

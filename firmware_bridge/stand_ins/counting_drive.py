@@ -23,8 +23,10 @@ class CountingDrive(StoppingDrive):
         """Every descent onto the switch sets the count, so lost steps do not add up."""
         self._is_on_switch = active
         if not active:
-            self._is_exact |= self.motor == UP
-        elif self._position is None or self.motor == DOWN:
+            self._is_exact |= self._position is not None and self.motor == UP
+            if not self._is_exact:
+                self._move_count_to(None)  # a hand worked the switch, or moved the car
+        elif self._position is None or self.motor == DOWN or not (self.motor or self.floor == 0):
             self._is_exact = self.motor == DOWN
             self._move_count_to(self._stepper.home_steps if self._is_exact else 0)
             if self.motor and (self._is_exact or self._target == NEXT_SENSOR):
@@ -68,10 +70,10 @@ class CountingDrive(StoppingDrive):
             self._steps_s = sqrt(2 * stepper.acceleration_steps_s2 * max(remaining, 0))
         self._steps_s = max(self._steps_s, stepper.start_steps_s)
 
-    def _move_count_to(self, position: int) -> None:
-        self._position = position
-        levels, zone = enumerate(self._stepper.floor_steps), self._stepper.zone_steps
-        floor = next((at for at, level in levels if abs(level - position) <= zone), NO_FLOOR)
+    def _move_count_to(self, position: int | None) -> None:
+        self._position, zone = position, self._stepper.zone_steps
+        near = (at for at in range(self.floors) if abs(self._steps_to(at, UP)) <= zone)
+        floor = next(near, NO_FLOOR)
         if floor != self.floor:
             changes = ((self.floor, False), (floor, True))
             self.reports += [FloorSensor(self.car, at, on) for at, on in changes if at != NO_FLOOR]

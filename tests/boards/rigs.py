@@ -1,4 +1,4 @@
-"""The rigs under test: the bundled ones, and others that cover the remaining parts on each board."""
+"""The rigs under test: the bundled ones, and others that cover each board's remaining parts."""
 
 import tomllib
 from functools import cache
@@ -64,6 +64,22 @@ def _four_wires(coils):
     return {"wiring.drive": drive | {"hold": False}}
 
 
+def _tallest(floors):
+    """A Mega with a sensor at every floor, and the longest chains of shift registers."""
+    inputs = [f"IN{n}" for n in range(64)]
+    outputs = [f"OUT{n}" for n in range(64)]
+    wiring = {
+        "board": "mega",
+        "drive": {"type": "relays", "up": 2, "down": 3},
+        "sensors": {"floor": list(range(22, 22 + floors)), "top_limit": 4},
+        "shift_in": {"load": 5, "clock": 6, "data": 7, "chips": 8},
+        "shift_out": {"data": 8, "clock": 9, "latch": 10, "chips": 8},
+        "buttons": {"car": inputs[:floors], "up": inputs[32:][: floors - 1]},
+        "lamps": {"car": outputs[:floors], "up": outputs[32:][: floors - 1]},
+    }
+    return {"building.floors": floors, "wiring": wiring}
+
+
 _PI_STEPPER_SETTINGS = {"wiring": tomllib.loads(_PI_STEPPER + _PI_PANEL), "motion": _STEPPER_MOTION}
 _RIGS = {
     "uno-breadboard": ("uno-breadboard", {}),
@@ -71,6 +87,7 @@ _RIGS = {
     "nano-relays": ("pi", {"wiring": tomllib.loads(_NANO_RELAYS)}),
     "mega-stepper": ("mega-stepper", {}),
     "mega-four-wire": ("mega-stepper", _four_wires([8, 9, 10, 11])),
+    "mega-32-floors": ("pi", _tallest(32)),
     "pi": ("pi", {}),
     "pi-bridge": ("pi", {"wiring": tomllib.loads(_PI_BRIDGE + _PI_PANEL)}),
     "pi-stepper": ("pi", _PI_STEPPER_SETTINGS),

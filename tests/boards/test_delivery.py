@@ -5,7 +5,7 @@ import pytest
 from controller.group import Controller
 from hoistway.simulation import Simulation
 from plant_sim.arrival import Arrival
-from tests.boards.bench import BoardInTheLoop
+from tests.boards.bench import BoardInTheLoop, as_simulated
 from tests.boards.bench.arduino import firmware
 from tests.boards.rigs import MOTORS, STEPPERS, rig
 
@@ -14,9 +14,7 @@ PEOPLE = [Arrival(0, 0, 2), Arrival(4000, 3, 0), Arrival(9000, 1, 0)]
 
 
 def deliver(building, people, start_m=None):
-    chases_steps = {"motion": {"speed_m_s": 0.15, "accelerate_s": 0}, "wiring": None}
-    simulated = building.changed(chases_steps if building.wiring.counts_steps else {})
-    simulation = Simulation(simulated, people, start_ms=0)
+    simulation = Simulation(as_simulated(building), people, start_ms=0)
     if start_m is not None:
         simulation.plant.cars[0].motor.place(start_m)
     simulation.far_end = loop = BoardInTheLoop(building, simulation.plant, Controller(building))

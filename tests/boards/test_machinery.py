@@ -110,6 +110,14 @@ def test_lost_steps_are_made_good_at_the_home_switch(name):
     assert bench.circuit.stepper.steps == pytest.approx(-run_on_steps, abs=1)
 
 
+@pytest.mark.parametrize("name", ["mega-stepper", "pi-stepper"])
+def test_a_home_switch_worked_by_hand_does_not_home_the_car(name):
+    bench = Bench(rig(name), None).connect()
+    bench.press(Senses.HOME)
+    assert bench.heard(s.FloorSensor) == [s.FloorSensor(0, 0, True), s.FloorSensor(0, 0, False)]
+    bench.run_until(lambda: bench.motor() == DOWN, Drive(0, DOWN, s.NEXT_SENSOR))
+
+
 def test_a_stepper_counts_past_16_bits():
     building = rig("mega-stepper").changed(
         {"building.floors": 2, "building.floor_height_m": 0.85, "wiring.drive.steps_per_m": 80_000}

@@ -86,10 +86,16 @@ void updateFloor() {
   reportFloor();
 }
 
+void leaveSwitch() {
+  exact |= homed && run::motor == UP;
+  homed = exact;  // or else a hand worked the switch, or moved the car
+  updateFloor();
+}
+
 // Every descent onto the switch sets the count, so lost steps do not add up.
 void sense(int8_t, bool active) {
-  if (!active) exact |= run::motor == UP;
-  if (!active || (homed && run::motor != DOWN)) return;
+  if (!active) return leaveSwitch();
+  if (homed && (run::motor == UP || (!run::motor && run::floor == 0))) return;
   homed = true;
   exact = run::motor == DOWN;
   moveCountTo(exact ? HOME_STEPS : 0);

@@ -12,16 +12,19 @@ from tests.boards.bench.pi import Pi
 
 
 class Bench:
-    """It is also the bench that the link contract asks for. `floor` None is between two."""
+    """It is also the bench that the link contract asks for. `floor` None is between two.
 
-    def __init__(self, building, floor=0):
+    `wired_as` is a building that says how the parts are really wired, if the file has it wrong.
+    """
+
+    def __init__(self, building, floor=0, wired_as=None):
         self.building = building
         pin_map = building.wiring.pin_map
         self.is_pi = pin_map.board == "pi"
         self.board = (
             Pi(pin_map) if self.is_pi else Arduino(pin_map.board, firmware(pin_map).hex_file)
         )
-        self.circuit = Circuit(building.wiring, self.board)
+        self.circuit = Circuit((wired_as or building).wiring, self.board)
         self.circuit.place_car(floor)
         self.board.power_up()
         self.rig = Rig(1, building.floors.count, pin_map.fingerprint())

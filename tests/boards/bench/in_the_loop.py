@@ -12,14 +12,17 @@ _DOOR_BUTTONS = {s.DoorAction.OPEN: Senses.OPEN_BUTTON, s.DoorAction.CLOSE: Sens
 _SEEN_DIRECTLY = s.Lantern | s.Status | s.Alarm | s.Display
 
 
+def as_simulated(building):
+    """A stepper's simulated car is made to chase its steps, so it needs a quicker motor."""
+    chasing = {"motion": {"speed_m_s": 0.15, "accelerate_s": 0}, "wiring": None}
+    return building.changed(chasing if building.wiring.counts_steps else {})
+
+
 class BoardInTheLoop:
-    """A ControlStep for `Simulation.far_end`. The plant's car follows the pins and nothing else.
+    """A ControlStep for `Simulation.far_end`. The plant's car follows the pins and nothing else."""
 
-    A stepper's car is made to chase its steps, so its plant needs a motor that is quicker.
-    """
-
-    def __init__(self, building, plant, controller):
-        self.bench = bench = Bench(building, None)
+    def __init__(self, building, plant, controller, wired_as=None):
+        self.bench = bench = Bench(building, None, wired_as)
         self._circuit = bench.circuit
         self._controller = controller
         self._motor = plant.cars[0].motor
