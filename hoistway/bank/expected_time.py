@@ -1,5 +1,6 @@
 """How long a journey that began now would take, from where the cars are and who is waiting."""
 
+from collections import Counter
 from collections.abc import Iterable
 from math import inf
 
@@ -21,32 +22,61 @@ class Journey:
 
     def __init__(self, simulation: Simulation, origin: int, destination: int, size: int) -> None:
         self._simulation = simulation
-        self._doors = simulation.building.doors
+        self._doors = doors = simulation.building.doors
         self._origin, self._destination, self._size = origin, destination, size
         self._way = UP if destination > origin else DOWN
-        self._each_s = self._doors.transfer_s / self._doors.simultaneous_transfers
+        self._each_s = doors.transfer_s / doors.simultaneous_transfers
+        self._plain_stop_s = self._stop_s(1)
+        self._getting_out_s = doors.open_s + doors.transfer_s
 
     def expected_s(self) -> float:
         """From arriving at the landing to having left the car. Infinite if no car can do it."""
         zone = self._simulation.building.zone_between(self._origin, self._destination)
-        if zone is None:
-            return inf
-        cars = self._simulation.controller.zones[zone.index].cars
+        cars = [] if zone is None else self._simulation.controller.zones[zone.index].cars
         cars = [car for car in cars if car.rule.in_group and car.spec.capacity >= self._size]
         if not cars:
             return inf
-        waiting = self._simulation.plant.landings[zone.index][self._origin][self._way].waiting
-        loads = _carloads(waiting, self._size, max(car.spec.capacity for car in cars))
-        rounds, turn = divmod(len(loads) - 1, len(cars))
-        wait_s, ride_s = sorted(self._by_car(car, loads[-1]) for car in cars)[turn]
-        if rounds:
-            wait_s += rounds * self._round_trip_s(cars[0], loads[0])
+        wait_s, ride_s = self._by_known_calls(cars)
         if all(car.calls or car.car_calls for car in cars):
             # In a busy bank, calls that are not yet made will be in the way, as they were of late.
             recent_wait_s, stretch = self._of_late(cars[0])
             wait_s = max(wait_s, recent_wait_s)
             ride_s = max(ride_s, stretch * self._alone_s(cars[0], self._origin, self._destination))
         return wait_s + ride_s
+
+    def _by_known_calls(self, cars: list[Car]) -> tuple[float, float]:
+        """The time until the door opens at the origin, and from then on. Cars take turns."""
+        landing = self._simulation.plant.landings[cars[0].spec.zone][self._origin][self._way]
+        loads = _carloads(landing.waiting, self._size, max(car.spec.capacity for car in cars))
+        rounds, turn = divmod(len(loads) - 1, len(cars))
+        wait_s, ride_s = sorted(self._by_car(car, loads[-1]) for car in cars)[turn]
+        return wait_s + rounds * self._round_trip_s(cars[0], loads[0]), ride_s
+
+    def _by_car(self, car: Car, company: list[Person]) -> tuple[float, float]:
+        direction = car.direction if car.calls or car.car_calls or car.answered else NO_DIRECTION
+        reach, origin = car.reach, self._origin
+        start = _place(origin, self._way, reach, direction)
+        stops = {
+            _place(call.floor, call.direction, reach, direction): call.floor
+            for call in (*car.calls, *car.car_calls.values())
+        }
+        before = [floor for place, floor in sorted(stops.items()) if place < start]
+        later = {floor for place, floor in stops.items() if place > start}
+        later.update(person.destination for person in company)
+        between = [
+            each for each in range(origin, self._destination, self._way)[1:] if each in later
+        ]
+        out_first = sum(person.destination == self._destination for person in company)
+        ride_s = self._stop_s(len(company) + 1) + out_first * self._each_s + self._getting_out_s
+        ride_s += self._through_s(car, origin, between, self._destination)
+        return self._wait_s(car, before), ride_s
+
+    def _wait_s(self, car: Car, stops: list[int]) -> float:
+        running_s = self._through_s(car, car.floor, stops, self._origin)
+        if car.door.state is CLOSING:
+            return running_s + self._doors.close_s / 2
+        is_leaving = running_s > 0 and car.door.state is not CLOSED
+        return running_s + is_leaving * self._plain_stop_s / 2
 
     def _of_late(self, car: Car) -> tuple[float, float]:
         """The mean wait of recent journeys this way, and their rides over those of a lone rider."""
@@ -65,45 +95,22 @@ class Journey:
         return (waits_ms / 1000 / count, rides_ms / 1000 / alone_s) if count else (0.0, 1.0)
 
     def _alone_s(self, car: Car, origin: int, destination: int) -> float:
-        leaving_s = self._doors.open_s + self._doors.transfer_s
-        return self._stop_s(1) + car.spec.run_s(origin, destination) + leaving_s
+        return self._plain_stop_s + car.spec.run_s(origin, destination) + self._getting_out_s
 
-    def _by_car(self, car: Car, company: list[Person]) -> tuple[float, float]:
-        """The time until this car opens at the origin, and from then on."""
-        direction = car.direction if car.calls or car.car_calls or car.answered else NO_DIRECTION
-        stops = {
-            _place(call.floor, call.direction, car.reach, direction): call.floor
-            for call in (*car.calls, *car.car_calls.values())
-        }
-        start = _place(self._origin, self._way, car.reach, direction)
-        before = [floor for place, floor in sorted(stops.items()) if place < start]
-        on_the_way = {floor for place, floor in stops.items() if place > start}
-        on_the_way.update(person.destination for person in company)
-        between = [
-            f for f in range(self._origin, self._destination, self._way)[1:] if f in on_the_way
-        ]
-        wait_s = self._leaving_s(car) + self._through_s(car, car.floor, before, self._origin)
-        ride_s = self._stop_s(len(company) + 1)
-        ride_s += self._through_s(car, self._origin, between, self._destination)
-        return wait_s, ride_s + self._doors.open_s + self._doors.transfer_s
-
-    def _leaving_s(self, car: Car) -> float:
-        if car.door.state is CLOSED:
-            return 0.0
-        return self._doors.close_s if car.door.state is CLOSING else self._stop_s(1) / 2
+    def _round_trip_s(self, car: Car, load: list[Person]) -> float:
+        leaving = Counter(person.destination for person in load)
+        floors = [self._origin, *sorted(leaving, reverse=self._way == DOWN), self._origin]
+        stops_s = sum(map(self._stop_s, [len(load), *leaving.values()]))
+        return stops_s + sum(map(car.spec.run_s, floors, floors[1:]))
 
     def _through_s(self, car: Car, start: int, stops: list[int], end: int) -> float:
         runs_s = sum(map(car.spec.run_s, [start, *stops], [*stops, end]))
-        return runs_s + len(stops) * self._stop_s(1)
+        return runs_s + len(stops) * self._plain_stop_s
 
     def _stop_s(self, people: int) -> float:
         doors = self._doors
         crossing_s = doors.transfer_s + (people - 1) * self._each_s
         return doors.open_s + max(doors.dwell_s, crossing_s) + doors.close_s
-
-    def _round_trip_s(self, car: Car, load: list[Person]) -> float:
-        stops = sorted({person.destination for person in load}, reverse=self._way == DOWN)
-        return self._stop_s(len(load)) + self._through_s(car, self._origin, stops, self._origin)
 
 
 def _carloads(waiting: Iterable[Person], size: int, capacity: int) -> list[list[Person]]:

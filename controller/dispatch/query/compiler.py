@@ -1,6 +1,7 @@
 """From a query's tree to closures, once. What is known in advance is worked out in advance."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from math import inf
 from typing import Any, NamedTuple
@@ -12,7 +13,6 @@ from controller.dispatch.query import vocabulary
 from controller.dispatch.query.puller import Puller
 from controller.dispatch.query.syntax import Mistake, Node, parse, quoted
 from controller.dispatch.query.vocabulary import ARITHMETIC, COMPARISONS, FUNCTIONS, Reader, Term
-from lift_model.errors import suggest
 
 MAX_DEPTH = 100
 
@@ -136,17 +136,18 @@ class _Compiler:
         return lambda car, call: apply(car, z_m(car, call), direction(car, call))
 
     def _unknown(self, name: Token) -> Mistake:
-        known = [*self._names, *FUNCTIONS]
-        owner, _, member = name.lower().rpartition(".")
-        # The member decides, since a shared "elevator." would make any two names look alike.
-        of_owner = [each for each in known if each.startswith(f"{owner}.")]
-        by_member = {each.rpartition(".")[2]: each for each in reversed(of_owner or known)}
-        hint = suggest(member, by_member)
-        if nearest := hint.partition('"')[2].partition('"')[0]:
-            hint = hint.replace(f'"{nearest}"', f'"{by_member[nearest]}"')
-        else:
-            hint = suggest("", of_owner) if of_owner else suggest(name, known)
+        hint = _nearest(name, [*self._names, *FUNCTIONS])
         return Mistake(name.start_pos, f"{quoted(name)} is unknown. {hint}")
+
+
+def _nearest(name: str, known: list[str]) -> str:
+    """What follows the dot decides, since a shared "elevator." makes any two names look alike."""
+    owner, dot, member = name.lower().partition(".")
+    of_owner = [each for each in known if each.startswith(f"{owner}.")]
+    by_member = {each.rpartition(".")[2].lower(): each for each in of_owner or known}
+    if close := get_close_matches(member if dot else owner, by_member, n=1):
+        return f'Did you mean "{by_member[close[0]]}"?'
+    return f"Choose from {', '.join(of_owner or known)}."
 
 
 def _branches(node: Node) -> list[Node]:
