@@ -19,7 +19,7 @@ def building_facts(building: Building) -> Facts:
     rates = [car.drive[UP].acceleration_m_s2 for car in building.cars]
     facts = {
         "Floors": f"{_floors(building, range(floors.count))}, over {floors.levels_m[-1]:,.4g} m",
-        "Entrances": _floors(building, sorted(building.entrances)),
+        "Entered at": f"Floor {_floors(building, sorted(building.entrances))}",
         "Population": f"{sum(building.population):,.0f}" if building.population else "",
         "Cars": f"{len(building.cars)}, each holding "
         + _spread(car.capacity / LOAD_UNIT for car in building.cars),

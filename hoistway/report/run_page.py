@@ -13,6 +13,8 @@ from hoistway.report.table import MEASURE_NAMES, saturation_notice
 from hoistway.results import Result
 
 CLOSE_UP_MINUTES = 20
+# With more runs than this in a strip, one trip is hard to tell from the next.
+MOST_RUNS_TO_FOLLOW = 200
 MOST_KINDS = 50
 
 Summary = dict[str, Any]
@@ -140,7 +142,10 @@ def _paths(result: Result) -> Iterator[Section]:
     if fits_whole:
         note = "Floor against time, over the whole run. A level stretch is a stop."
         yield Section("Each car's path", car_charts.paths(result, start_ms, end_ms), note)
-    if not fits_whole or end_ms - start_ms > 2 * span_ms:
+    is_crowded = (
+        max(map(len, result.runs)) > MOST_RUNS_TO_FOLLOW and end_ms - start_ms > 2 * span_ms
+    )
+    if is_crowded or not fits_whole:
         start_ms = wait_charts.busiest_ms(result, span_ms)
         end_ms = min(start_ms + span_ms, car_charts.legible_until_ms(result, start_ms))
         yield Section(

@@ -1,0 +1,27 @@
+"""A clock that the user pauses and speeds up."""
+
+from time import monotonic
+
+from hoistway.panel.commands import LEAST_SPEED, MOST_SPEED
+from lift_model.errors import BadInput
+
+# After a longer gap, such as a laptop's sleep, the lift carries on from where it was.
+MOST_OWED_S = 0.5
+
+
+class Pace:
+    def __init__(self, speed: float) -> None:
+        if not LEAST_SPEED <= speed <= MOST_SPEED:
+            raise BadInput(f"--speed is {speed:g}, but must be from {LEAST_SPEED} to {MOST_SPEED}.")
+        self.speed = speed
+        self.is_paused = False
+        self._asked_s, self._spare_ms = monotonic(), 0.0
+
+    def elapsed_ms(self) -> int:
+        """The lift's time that has passed since the last call."""
+        before_s, self._asked_s = self._asked_s, monotonic()
+        if self.is_paused:
+            return 0
+        owed_ms = 1000 * min(self._asked_s - before_s, MOST_OWED_S) * self.speed + self._spare_ms
+        whole_ms, self._spare_ms = divmod(owed_ms, 1)
+        return int(whole_ms)
