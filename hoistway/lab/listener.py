@@ -3,13 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from typing import Any, cast
+from typing import cast
 
 from firmware_bridge.link import EquipmentPort, Link, LinkError
 from firmware_bridge.ttk4145.messages import acknowledge_now
 from firmware_bridge.urls import LinkUrl
 from hoistway.lab.plant import LabPlant
 from hoistway.lab.stand import Stand
+from lift_model.building import CarSpec
 from lift_model.signals import NEVER, Input, Output
 
 MAX_CLIENTS = 8
@@ -20,9 +21,8 @@ READ_BYTES = 4096
 log = logging.getLogger(__name__)
 
 
-def plant_link(address: LinkUrl, *rest: Any) -> Link[Output, Input]:
-    *_, car, port = rest
-    plant = port._runner.equipment
+def plant_link(address: LinkUrl, car: CarSpec, port: EquipmentPort) -> Link[Output, Input]:
+    plant = port.equipment
     assert isinstance(plant, LabPlant), "the plant for these links comes from make_plant"
     return Listener(address, plant.stands[car.index], port)
 
@@ -44,7 +44,7 @@ class _Client(asyncio.BufferedProtocol):
         self._listener.serve(bytes(self._buffer[:nbytes]))
 
     def pause_writing(self) -> None:
-        self._listener.complain("it does not take the answers to its reads")
+        log.warning("%s: the controller does not take its answers", self._listener.name)
         self.transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -130,10 +130,6 @@ class Listener:
             self._wake()
             # After the step that was just asked for, which stops the car where it is by now.
             self._loop.call_soon(self._free)
-
-    def complain(self, complaint: str) -> None:
-        for listener in self._stand.listeners:
-            listener(complaint)
 
     def _free(self) -> None:
         self._client = None

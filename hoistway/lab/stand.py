@@ -58,6 +58,12 @@ class Hall:
         self._turns[button] = turn = self._turns.get(button, button[1] - 1) + 1
         alive[turn % len(alive)].released_ms[button] = now_ms + PRESS_MS
 
+    def dissent(self) -> list[tuple[int, int, int]]:
+        """The car, kind and floor of each hall lamp that is out, but lit on another lift."""
+        running = [stand for stand in self.stands if stand.is_polled]
+        lit = {button for stand in running for button in stand.lit if button[0] != CAB}
+        return [(stand.car, *button) for stand in running for button in sorted(lit - stand.lit)]
+
     def lamp(self, button: Button) -> list[Output]:
         """A landing is lit while any running controller lights it."""
         is_lit = any(button in stand.promised for stand in self.stands)
@@ -68,16 +74,18 @@ class Hall:
 
 
 class Stand:
-    """Does no I/O. Its times are real ones, whatever the plant's speed, and its car is car 0."""
+    """Does no I/O. Its times are real ones, whatever the plant's speed, and signals say car 0."""
 
     def __init__(self, building: Building, car: int, hall: Hall) -> None:
+        self.car = car
         self._floors = building.floors.count
         self._buttons = frozenset(buttons_of(building, car))
         self._hall = hall
         hall.stands.append(self)
         self.outputs: list[Output] = []
         self.listeners: list[Callable[[str], None]] = []  # each is told of malformed messages
-        self.has_controller, self.has_power = False, True
+        self.has_controller = self.is_polled = False
+        self.has_power = True
         self.released_ms: dict[Button, int] = {}
         self.lit: set[Button] = set()
         self.promised: set[Button] = set()  # the hall lamps that the present controller has lit
@@ -94,14 +102,13 @@ class Stand:
         return min(self._pair_ends_ms, self._partial_ends_ms)
 
     def connect(self, state: Sequence[Input], now_ms: int) -> None:
-        self.has_controller = True
-        self._sensors.clear()
+        self.has_controller, self._sensors, self._stop = True, [], False
         self.sense(now_ms, state)
 
     def disconnect(self) -> None:
         """As on the simulator, the motor stops and the lamps stay as they are."""
         self._drop_partial()
-        self.has_controller = False
+        self.has_controller = self.is_polled = False
         self.promised.clear()
         self._wanted_motor = NO_DIRECTION
         self._move(0)
@@ -145,6 +152,7 @@ class Stand:
             # Even a bad read is answered, or the controller would wait for ever.
             return message(Code.READ_BUTTON) if code == Code.READ_BUTTON else b""
         if code == Code.READ_BUTTON:
+            self.is_polled = True
             return bytes((code, now_ms < self.released_ms.get((first, second), 0), 0, 0))
         if code == Code.READ_FLOOR:
             return bytes((code, 1, self._sensors[-1], 0) if self._sensors else (code, 0, 0, 0))
