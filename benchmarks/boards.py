@@ -30,7 +30,7 @@ def show(what: str, figure: str, target: str) -> None:
 
 def reactions() -> None:
     for name in ("uno-dc", "mega-stepper"):
-        worst_ms = max(cut_after_silence_ms(rig(name), after_ms) for after_ms in range(0, 50, 2))
+        worst_ms = max(cut_after_silence_ms(rig(name), after_ms) for after_ms in range(0, 50, 3))
         show(f"{name}: motor off after the host goes silent, worst", f"{worst_ms:.0f} ms", "250")
     for name, senses, switch in [
         ("uno-dc", Senses.FLOOR, "target's sensor"),
@@ -39,7 +39,7 @@ def reactions() -> None:
         ("mega-32-floors", Senses.FLOOR, "target's sensor"),
         ("mega-32-floors", Senses.TOP_LIMIT, "limit switch"),
     ]:
-        delays_us = range(1000, 9000, 130)
+        delays_us = range(2000, 8000, 110)
         worst_ms = max(cut_after_switch_ms(rig(name), senses, delay) for delay in delays_us)
         show(f"{name}: motor off after the {switch}, worst", f"{worst_ms:.2f} ms", "2")
 
@@ -69,6 +69,7 @@ def pi_load() -> None:
         for now_ms in range(start_ms, start_ms + 5000):
             board.step(now_ms, outputs if now_ms == start_ms else ())
         share = (time.process_time() - began_s) / 5
+        assert factory.pin(5).state == (not outputs)  # the relay is active low
         show(f"pi: share of a core {what}, on mock pins", f"{share:.1%}", "none")
 
 

@@ -35,7 +35,10 @@ def start(tmp_path):
         with log.open("w") as out:
             process = subprocess.Popen(
                 [sys.executable, "-m", "hoistway", *map(str, arguments)],
-                **{"stdin": subprocess.PIPE, "stdout": out, "stderr": out, "text": True},
+                stdin=subprocess.PIPE,
+                stdout=out,
+                stderr=out,
+                text=True,
                 env=os.environ | environment,
                 cwd=tmp_path,
             )

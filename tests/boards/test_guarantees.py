@@ -52,6 +52,7 @@ def test_the_motor_is_off_within_250_ms_of_silence(name):
         ("uno-dc", Senses.TOP_LIMIT),
         ("uno-dc", Senses.STOP),
         ("mega-stepper", Senses.TOP_LIMIT),
+        ("mega-32-floors", Senses.FLOOR),
         ("pi", Senses.FLOOR),
         ("pi-stepper", Senses.TOP_LIMIT),
     ],

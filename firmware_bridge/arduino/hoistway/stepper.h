@@ -121,8 +121,9 @@ void pace(int32_t remaining, uint8_t elapsedMs) {
 
 // The steps left to go.
 int32_t plan() {
-  const switches::Debounce &home = switches::states[0];
-  if (!exact && home.active && !home.changing && stepsTo(0) < -HOME_STEPS) moveCountTo(HOME_STEPS);
+  const switches::Contact &home = switches::contacts[0];
+  bool isOnSwitch = home.isActive() && !home.differs();
+  if (!exact && isOnSwitch && stepsTo(0) < -HOME_STEPS) moveCountTo(HOME_STEPS);
   reachable = homed ? firstReachable(run::motor) : NO_FLOOR;
   if (homed && run::target == NEXT_SENSOR) run::target = reachable;
   int8_t floor = run::target >= 0 ? run::target : run::endFloor(run::motor);

@@ -8,11 +8,18 @@ namespace switches {
 
 constexpr uint8_t SWEEP = 8;
 constexpr uint8_t SETTLE_MS = 250;  // longer than any debounce
+constexpr uint8_t CONFIRM_SAMPLES = 10, CONFIRM_GAP_US = 25;
 
-struct Debounce {
-  bool active, changing;
+// With its bit to hand, a switch that has not changed costs a few cycles.
+struct Contact {
+  const volatile uint8_t *bits;
+  uint8_t mask;
+  bool level : 1, changing : 1, activeHigh : 1;  // `level` is debounced
   uint8_t sinceMs;
-} states[SWITCH_COUNT + 1];
+
+  bool differs() const { return bool(*bits & mask) != level; }
+  bool isActive() const { return level == activeHigh; }
+} contacts[SWITCH_COUNT + 1];
 
 uint8_t levels[3][SWEEP];  // for the matrix, the shift registers and the ladders
 uint8_t slot;
@@ -61,44 +68,62 @@ void sampleSlot() {
   sampleLadder();
 }
 
-bool readsActive(const Switch &input) {
-  if (input.via == VIA_PIN) return digitalRead(input.address) == input.activeHigh;
-  return (levels[input.via - 1][input.address / 8] >> input.address % 8 & 1) == input.activeHigh;
+bool isNoSpike(const Contact &contact) {
+  for (uint8_t sample = 0; sample < CONFIRM_SAMPLES; sample++) {
+    delayMicroseconds(CONFIRM_GAP_US);
+    if (!contact.differs()) return false;
+  }
+  return true;
 }
 
 // A change counts once it has lasted for the debounce time. A switch that stops the motor counts
-// at its second sample, and only its release is debounced.
+// after a quarter of a millisecond, and only its release is debounced.
 void debounce(uint8_t index, void (*changed)(const Switch &, bool)) {
   Switch input = fromFlash(SWITCHES[index]);
-  Debounce &state = states[index];
-  bool active = readsActive(input), isUrgent = active && input.senses <= SENSES_STOP;
-  if (active == state.active) {
-    state.changing = false;
-  } else if (!state.changing) {
-    state = {state.active, true, uint8_t(nowMs)};
-  } else if (isUrgent || uint8_t(nowMs - state.sinceMs) >= input.debounceMs) {
-    state = {active, false, 0};
-    changed(input, active);
+  Contact &contact = contacts[index];
+  if (!contact.changing) contact.sinceMs = nowMs;
+  contact.changing = true;
+  bool isUrgent = input.senses <= SENSES_STOP && !contact.isActive();
+  if (isUrgent ? !isNoSpike(contact) : uint8_t(nowMs - contact.sinceMs) < input.debounceMs) return;
+  contact.level = !contact.level;
+  contact.changing = false;
+  changed(input, contact.isActive());
+}
+
+void scanEvery(uint8_t stride, uint8_t from, uint8_t to, void (*changed)(const Switch &, bool)) {
+  for (uint8_t index = from; index < to; index += stride) {
+    if (contacts[index].differs()) debounce(index, changed);
+    else contacts[index].changing = false;
   }
 }
 
 void scan(void (*changed)(const Switch &, bool)) {
   sampleSlot();
-  for (uint8_t index = SENSOR_COUNT + slot; index < SWITCH_COUNT; index += SWEEP)
-    debounce(index, changed);
-  for (uint8_t index = 0; index < SENSOR_COUNT; index++) debounce(index, changed);
+  scanEvery(SWEEP, SENSOR_COUNT + slot, SWITCH_COUNT, changed);
+  scanEvery(1, 0, SENSOR_COUNT, changed);
 }
 
 void forEachActive(void (*visit)(const Switch &, bool)) {
   for (uint8_t index = 0; index < SWITCH_COUNT; index++)
-    if (states[index].active) visit(fromFlash(SWITCHES[index]), true);
+    if (contacts[index].isActive()) visit(fromFlash(SWITCHES[index]), true);
+}
+
+void connect(const Switch &input, Contact &contact) {
+  contact.activeHigh = input.activeHigh;
+  contact.level = !input.activeHigh;
+  if (input.via == VIA_PIN) {
+    pinMode(input.address, input.pullUp ? INPUT_PULLUP : INPUT);
+    contact.bits = portInputRegister(digitalPinToPort(input.address));
+    contact.mask = digitalPinToBitMask(input.address);
+  } else {
+    contact.bits = &levels[input.via - 1][input.address / 8];
+    contact.mask = 1 << input.address % 8;
+  }
 }
 
 void begin() {
-  for (uint8_t index = 0; index < SWITCH_COUNT; index++) {
-    Switch input = fromFlash(SWITCHES[index]);
-    if (input.via == VIA_PIN) pinMode(input.address, input.pullUp ? INPUT_PULLUP : INPUT);
-  }
+  for (uint8_t index = 0; index < SWITCH_COUNT; index++)
+    connect(fromFlash(SWITCHES[index]), contacts[index]);
   for (uint8_t row = 0; row < MATRIX_ROW_COUNT; row++) pinMode(MATRIX_ROWS[row], INPUT);
   for (uint8_t column = 0; column < MATRIX_COLUMN_COUNT; column++)
     pinMode(MATRIX_COLUMNS[column], INPUT_PULLUP);

@@ -28,6 +28,7 @@ def cut_after_switch_ms(building, senses, after_us):
     """The switch makes this long into a burst of lamp signals, the board's busiest moment."""
     bench = running(building, target=1)
     bench.tick([CarLamp(0, floor, True) for floor in range(4)], after_us / 1000)
+    assert bench.motor() == UP
     made_us = bench.board.now_us
     bench.circuit.set(senses, True, 1 if senses == Senses.FLOOR else 0)
     bench.exchange(b"", 50)
