@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -61,7 +61,7 @@ class PassengerFile:
         """Counting lines is ten times quicker than reading them. A pipe has no size to go by."""
         if os.fstat(file.fileno()).st_size >= MAX_PASSENGERS * SHORTEST_ROW_BYTES:
             read_header(file)
-            if any(islice(filter(str.strip, file), MAX_PASSENGERS, None)):
+            if any(islice(filterfalse(str.isspace, file), MAX_PASSENGERS, None)):
                 raise self._too_long()
             file.seek(0)
 

@@ -22,8 +22,10 @@ _CLOCK = re.compile(
     r"\s*(?:(?P<half>[ap])\.?\s?m\.?)?\s*(?P<zone>Z|UTC|[+-]\d\d:?\d\d)?",
     re.IGNORECASE,
 )
-_PLAIN_DATES = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d.%m.%y", "%d-%b-%Y", "%d-%b-%y")
-_PLAIN_DATES += ("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
+_PLAIN_DATES = (
+    *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d.%m.%y", "%d-%b-%Y", "%d-%b-%y"),
+    *("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
+)
 _DAY_FIRST = (*_PLAIN_DATES, "%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y")
 _MONTH_FIRST = (*_PLAIN_DATES, "%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y")
 

@@ -34,8 +34,8 @@ def generate(building: Building, seed: int) -> list[Arrival]:
     _check_count(building, sum(group_sizes))
     kinds = iter(_draw_kinds(traffic.kinds or {"": Kind(share=1)}, sum(group_sizes), random))
     arrivals = [
-        Arrival(time_ms, *ride, *next(kinds))
-        for (time_ms, ride), size in zip(parties, group_sizes, strict=True)
+        Arrival(time_ms, origin, destination, *next(kinds))
+        for (time_ms, (origin, destination)), size in zip(parties, group_sizes, strict=True)
         for _ in range(size)
     ]
     arrivals.sort(key=attrgetter("time_ms"))
