@@ -2,40 +2,31 @@
 
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from lift_model.signals import DOWN, NO_CAR, NO_FLOOR, UP
 
+Landing = tuple[int, int]
+"""A floor and a direction."""
 
-class Call:
+
+class Call(Struct, eq=False):
     """A lit button, or a request at a keypad. A car call has no direction.
 
     `car` is the car that it was pressed in, or that a hall call was last given to. A keypad request
     also has a `destination` and a `ticket`, and `told` is the car that its keypad shows.
     """
 
-    __slots__ = (
-        "car",
-        "destination",
-        "direction",
-        "floor",
-        "newer",
-        "older",
-        "since_ms",
-        "ticket",
-        "told",
-        "too_small",
-    )
-
-    def __init__(self, floor: int, direction: int, since_ms: int, car: int = NO_CAR) -> None:
-        self.floor = floor
-        self.direction = direction
-        self.since_ms = since_ms
-        self.car = car
-        self.destination = NO_FLOOR
-        self.ticket: int | None = None
-        self.told = NO_CAR
-        self.too_small = 0  # the capacity of a car that came empty and still left the caller behind
-        self.older: Call | None = None
-        self.newer: Call | None = None
+    floor: int
+    direction: int
+    since_ms: int
+    car: int = NO_CAR
+    destination: int = NO_FLOOR
+    ticket: int | None = None
+    told: int = NO_CAR
+    too_small: int = 0  # the capacity of a car that came empty and still left the caller behind
+    older: "Call | None" = None
+    newer: "Call | None" = None
 
     def __repr__(self) -> str:
         return f"Call(floor={self.floor}, direction={self.direction}, car={self.car})"
@@ -49,7 +40,7 @@ class CallQueue:
         self._newest: Call | None = None
 
     def append(self, call: Call) -> None:
-        call.older, call.newer = self._newest, None
+        call.older = self._newest
         if self._newest is None:
             self.oldest = call
         else:
@@ -82,28 +73,34 @@ class HallCalls:
 
     def __init__(self) -> None:
         self.queues = {UP: CallQueue(), DOWN: CallQueue()}
-        self.at: dict[tuple[int, int], dict[int | None, Call]] = {}
+        self.at: dict[Landing, dict[int | None, Call]] = {}
+        self._merged: list[Call] | None = []
 
     def add(self, call: Call) -> None:
         self.queues[call.direction].append(call)
         self.at.setdefault((call.floor, call.direction), {})[call.ticket] = call
+        if self._merged is not None:
+            self._merged = [*self._merged, call]
 
     def remove(self, call: Call) -> None:
         self.queues[call.direction].remove(call)
         landing = (call.floor, call.direction)
-        del self.at[landing][call.ticket]
-        if not self.at[landing]:
+        calls = self.at[landing]
+        del calls[call.ticket]
+        if not calls:
             del self.at[landing]
+        self._merged = None if self.at else []
 
     def oldest_first(self) -> list[Call]:
-        calls = []
-        up, down = self.queues[UP].oldest, self.queues[DOWN].oldest
-        while True:
-            if up is not None and (down is None or up.since_ms <= down.since_ms):
-                calls.append(up)
-                up = up.newer
-            elif down is not None:
-                calls.append(down)
-                down = down.newer
-            else:
-                return calls
+        """Both queues as one. The list is never changed, only replaced."""
+        if self._merged is None:
+            self._merged = merged = []
+            up, down = self.queues[UP].oldest, self.queues[DOWN].oldest
+            while up is not None or down is not None:
+                if up is not None and (down is None or up.since_ms <= down.since_ms):
+                    merged.append(up)
+                    up = up.newer
+                elif down is not None:
+                    merged.append(down)
+                    down = down.newer
+        return self._merged

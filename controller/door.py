@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Protocol
+from typing import TYPE_CHECKING
 
-from controller.context import Context, Sensed
+from controller.context import Context
 from controller.machine import TableMachine
-from controller.supervision import Troubles
 from lift_model.signals import NEVER, Door, DoorAction, DoorPosition, DoorReport, Trouble
 from lift_model.timers import to_ms
+
+if TYPE_CHECKING:
+    from controller.car import Car
 
 
 class DoorState(StrEnum):
@@ -38,14 +40,6 @@ DOOR: list[list[object]] = [
 RETRY_OPENING_MS = 10_000
 
 
-class DoorListener(Protocol):
-    def may_open_door(self) -> bool: ...
-    def may_close_door(self) -> bool: ...
-    def door_unlocked(self) -> None: ...
-    def door_closing(self) -> None: ...
-    def door_closed(self) -> None: ...
-
-
 class CarDoor:
     state: DoorState
     start_opening: Callable[[], bool]
@@ -55,16 +49,14 @@ class CarDoor:
     locked: Callable[[], bool]
     lost_link: Callable[[], bool]
 
-    def __init__(
-        self, context: Context, car: int, sensed: Sensed, troubles: Troubles, listener: DoorListener
-    ) -> None:
+    def __init__(self, context: Context, index: int, car: "Car") -> None:
         doors = context.building.doors
         self._clock = context.clock
-        self._send = context.outbox.append
-        self._sensed = sensed
-        self._troubles = troubles
-        self._listener = listener
-        self._commands = [Door(car, action) for action in DoorAction]
+        self._outbox = context.outbox
+        self._sensed = car.sensed
+        self._troubles = car.troubles
+        self._car = car
+        self._to_close, self._to_open, self._to_nudge = (Door(index, act) for act in DoorAction)
         # Even with no dwell, people get one turn to answer the lantern.
         self._dwell_ms = max(1, to_ms(doors.dwell_s))
         self._nudges = doors.nudge
@@ -72,7 +64,7 @@ class CarDoor:
         # Nudging is at half speed, so this is twice the slowest movement, with time for the link.
         self._timeout_ms = to_ms(2 * max(doors.open_s, 2 * doors.close_s) + 2)
         self._timer = context.clock.timer(self._time_up)
-        self._retry = context.clock.timer(lambda: troubles.end(Trouble.DOOR_WONT_OPEN))
+        self._retry = context.clock.timer(lambda: car.troubles.end(Trouble.DOOR_WONT_OPEN))
         self._dwelt = False
         self.since_ms = 0  # when it last changed state
         self.busy_ms = 0  # when it began to open for a call, or the load last changed
@@ -85,26 +77,26 @@ class CarDoor:
 
     def close(self) -> None:
         self.start_closing()
-        self._move(DoorAction.CLOSE)
-        self._listener.door_closing()
+        self._move(self._to_close)
+        self._car.door_closing()
 
     def confirm_closed(self) -> None:
         """Equipment that was offline may still hold an old command."""
-        self._send(self._commands[DoorAction.CLOSE])
+        self._outbox.append(self._to_close)
 
     def cut_dwell(self) -> None:
         self._dwelt = self.state is OPEN
         self.close_if_ready()
 
     def close_if_ready(self) -> None:
-        if self.state is not OPEN or not self._dwelt:
+        if not self._dwelt or self.state is not OPEN:
             return
         if self._sensed.blocked:
             self._wait_for_doorway()
             return
         if self._troubles.active:
             self._troubles.end(Trouble.DOOR_BLOCKED)
-        if self._listener.may_close_door():
+        if self._car.may_close_door():
             self.close()
 
     def linger(self) -> None:
@@ -119,37 +111,38 @@ class CarDoor:
         self._troubles.end(Trouble.DOOR_BLOCKED)
 
     def read(self, report: DoorReport) -> None:
-        sensed, position, state = self._sensed, report.position, self.state
-        was_locked = sensed.door is LOCKED
-        sensed.door, sensed.blocked = position, report.blocked
+        sensed, state = self._sensed, self.state
+        before = sensed.door
+        sensed.door = position = report.position
+        sensed.blocked = report.blocked
         if state is OPEN:
-            if self._dwelt:
-                self.close_if_ready()
+            self.close_if_ready()
         elif state is CLOSING or state is NUDGING:
             if position is LOCKED:
                 self._lock()
-            elif report.blocked and state is CLOSING and self._listener.may_open_door():
+            elif report.blocked and state is CLOSING and self._car.motion.at_landing:
                 self._open()
+                self._car.stopped()
         else:
-            if state is OPENING and position is FULLY_OPEN:
+            if position is FULLY_OPEN and state is OPENING:
                 self.opened()
                 self._dwell()
-            if was_locked and position is not LOCKED:
-                self._listener.door_unlocked()
+            if before is LOCKED and position is not LOCKED:
+                self._car.door_unlocked()
 
     def _open(self) -> None:
         if self.state is OPEN:
             self._dwell()
         elif self.state is not OPENING:
             self.start_opening()
-            self._move(DoorAction.OPEN)
+            self._move(self._to_open)
             if self._sensed.door is FULLY_OPEN:
                 self.opened()
                 self._dwell()
 
-    def _move(self, action: DoorAction) -> None:
+    def _move(self, command: Door) -> None:
         self.since_ms = now_ms = self._clock.now_ms
-        self._send(self._commands[action])
+        self._outbox.append(command)
         self._timer.start(now_ms + self._timeout_ms)
 
     def _dwell(self) -> None:
@@ -163,7 +156,7 @@ class CarDoor:
         if self._troubles.active:
             self._troubles.end(Trouble.DOOR_WONT_CLOSE)
             self._troubles.end(Trouble.DOOR_BLOCKED)
-        self._listener.door_closed()
+        self._car.door_closed()
 
     def _wait_for_doorway(self) -> None:
         nudge_ms = self.busy_ms + self._nudge_after_ms
@@ -172,10 +165,10 @@ class CarDoor:
                 self._timer.start(nudge_ms)
         elif not self._nudges:
             self._troubles.begin(Trouble.DOOR_BLOCKED, self._sensed.floor)
-        elif self._listener.may_close_door():
+        elif self._car.may_close_door():
             self.start_nudging()
-            self._move(DoorAction.NUDGE)
-            self._listener.door_closing()
+            self._move(self._to_nudge)
+            self._car.door_closing()
 
     def _time_up(self) -> None:
         if self.state is OPEN:
@@ -189,5 +182,5 @@ class CarDoor:
             self._lock()  # it never opened, so it had nothing new to report
         else:
             self._troubles.begin(Trouble.DOOR_WONT_CLOSE, self._sensed.floor)
-            if self._listener.may_open_door():
+            if self._car.motion.at_landing:
                 self.open()

@@ -77,14 +77,14 @@ class Gate:
         }
         self.refusals = 0
 
-    def admit(self, outputs: list[Output]) -> list[Output]:
-        admitted = []
-        for output in outputs:
+    def admit(self, outbox: list[Output]) -> list[Output]:
+        """Empty the outbox, and return what may be sent."""
+        admitted, checks = [], self._checks
+        for output in outbox:
             kind = type(output)
-            if kind in INDICATORS or (
-                kind in self._checks and self._checks[kind][output.car](output)  # type: ignore[union-attr]
-            ):
+            if kind in INDICATORS or (kind in checks and checks[kind][output.car](output)):  # type: ignore[union-attr]
                 admitted.append(output)
             else:
                 self.refusals += 1
+        outbox.clear()
         return admitted

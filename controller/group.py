@@ -81,24 +81,20 @@ class Controller:
 
     def step(self, now_ms: int, inputs: Sequence[Input]) -> Sequence[Output]:
         """Read the inputs, run what is due and decide. `wake_ms` then says when to step again."""
-        clock = self._clock
+        clock, by_car, decisions = self._clock, self._car_readers, self._decisions
         clock.now_ms = now_ms
         for signal in inputs:
-            by_car = self._car_readers.get(type(signal))
-            if by_car is None:
-                self._readers[type(signal)](signal)
+            kind = type(signal)
+            if kind in by_car:
+                by_car[kind][signal.car](signal)  # type: ignore[union-attr]
             else:
-                by_car[signal.car](signal)  # type: ignore[union-attr]
+                self._readers[kind](signal)
         if now_ms >= self.wake_ms:
             clock.run_due()
-        while self._decisions:
-            self._decisions.pop()()
+        while decisions:
+            decisions.pop()()
         self.wake_ms = clock.next_due_ms()
-        if not self._outbox:
-            return ()
-        outputs = self.gate.admit(self._outbox)
-        self._outbox.clear()
-        return outputs
+        return self.gate.admit(self._outbox) if self._outbox else ()
 
     def _read_hall_button(self, button: HallButton) -> None:
         floor, direction, push = button.floor, button.direction, button.push

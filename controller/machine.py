@@ -24,7 +24,7 @@ class DirectEvent(Event):
             source, destination = map(self.machine.get_state, (transition.source, transition.dest))
             self.direct[source.value] = destination.value
 
-    def trigger(self, model: Any) -> bool:  # type: ignore[override]  # our triggers take no arguments
+    def trigger(self, model: Any) -> bool:
         try:
             model.state = self.direct[model.state]
         except KeyError:

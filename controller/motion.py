@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Protocol
+from typing import TYPE_CHECKING
 
-from controller.context import Context, Sensed
+from controller.context import Context
 from controller.machine import TableMachine
-from controller.supervision import Troubles
 from lift_model.building import CarSpec
 from lift_model.signals import (
     DOWN,
@@ -15,6 +14,7 @@ from lift_model.signals import (
     NO_DIRECTION,
     NO_FLOOR,
     UP,
+    DoorPosition,
     Drive,
     DriveReport,
     FloorSensor,
@@ -23,6 +23,9 @@ from lift_model.signals import (
     Trouble,
 )
 from lift_model.timers import to_ms
+
+if TYPE_CHECKING:
+    from controller.car import Car
 
 
 class MotionState(StrEnum):
@@ -55,12 +58,6 @@ SETTLE_MS = 500
 CREEP_ALLOWANCE = 4
 
 
-class MotionListener(Protocol):
-    def floor_changed(self) -> None: ...
-    def target_missed(self) -> None: ...
-    def stopped(self) -> None: ...
-
-
 class Motion:
     """Commands the drive, follows it, and raises trouble when the shaft makes no sense."""
 
@@ -73,35 +70,29 @@ class Motion:
     slow_down: Callable[[], bool]
     came_to_rest: Callable[[], bool]
 
-    def __init__(
-        self,
-        context: Context,
-        spec: CarSpec,
-        sensed: Sensed,
-        troubles: Troubles,
-        listener: MotionListener,
-    ) -> None:
-        self._car = spec.index
+    def __init__(self, context: Context, spec: CarSpec, car: "Car") -> None:
+        self._car = car
         self._clock = context.clock
-        self._send = context.outbox.append
-        self._sensed = sensed
-        self._troubles = troubles
-        self._listener = listener
+        self._outbox = context.outbox
+        self._sensed = car.sensed
         self._top = context.building.floors.count - 1
         self._stop = Drive(spec.index, NO_DIRECTION)
         self._timeout_ms = to_ms(context.building.safety.run_timeout_s or _run_timeout_s(spec))
         wiring = context.building.wiring
         # A stepper has one sensor, at the bottom, and may have the whole shaft to creep down.
         gaps_to_sensor = self._top if wiring is not None and wiring.counts_steps else 1
-        self._creep_allowance = CREEP_ALLOWANCE * gaps_to_sensor
+        self._creep_timeout_ms = self._timeout_ms * CREEP_ALLOWANCE * gaps_to_sensor
         self._watchdog = context.clock.timer(self._check_progress)
         self._settling = context.clock.timer(self._settled)
         self._sensors_on: set[int] = set()
-        self._progress_ms = self._retargeted_ms = -NEVER
-        self.direction = NO_DIRECTION
+        self._progress_ms = self._retargeted_ms = -SETTLE_MS
+        self.direction = NO_DIRECTION  # of the run under way
         self.target = self.reach = self.origin = NO_FLOOR
         self.departed_ms = 0
-        self.doubted = False  # after a fault, until a run has shown where the car really is
+        # A sensor that is on may be stuck, so the door opens only where the drive agrees with it.
+        self.doubted = False  # while lost, or after a fault or a halt, until a run has ended well
+        self.unconfirmed = False  # the drive came online at no floor, and has yet to be asked
+        self.at_landing = False  # surely at rest at a floor that it serves, so the door may open
         self.came_online: Callable[[], None] = lambda: None
         self.machine = TableMachine(self, MotionState, MOTION)
 
@@ -110,78 +101,75 @@ class Motion:
         if direction in sensed.limits:
             self._fail(Trouble.LIMIT_SWITCH, sensed.floor)
             return
-        self.direction, self.target = direction, target
+        self.direction, self.target, self.at_landing = direction, target, False
         self.origin, self.reach = sensed.floor, sensed.floor + direction
         self.departed_ms = self._progress_ms = now_ms = self._clock.now_ms
         self.depart()
-        self._send(Drive(self._car, direction, target))
+        self._outbox.append(Drive(self._stop.car, direction, target))
         self._watchdog.start(now_ms + self._timeout_ms)
+        if target == NEXT_SENSOR:
+            self._doubt(True)
 
     def aim(self, target: int) -> None:
         """Change the floor to stop at, if the drive can still take a new one."""
         if target != self.target and self.state is not DECELERATING:
             self.target, self._retargeted_ms = target, self._clock.now_ms
-            self._send(Drive(self._car, self.direction, target))
+            self._outbox.append(Drive(self._stop.car, self.direction, target))
 
     def halt(self) -> None:
         """Stop now, and wait to hear where the car really is."""
-        self._send(self._stop)
-        if self.state is not IDLE:
-            if self.state is not DECELERATING:
-                self.slow_down()
-            self.target = NO_FLOOR
-            self._watchdog.cancel()
-            self._settling.start(self._clock.now_ms + SETTLE_MS)
+        self._outbox.append(self._stop)
+        if self.direction:
+            self._settle(NO_FLOOR)
+            self._doubt(True)
 
     def forget(self) -> None:
         self.halt()
         self._sensors_on.clear()
         self._settling.cancel()
-        if self.state is not IDLE:
-            self._rest()
+        self._rest()
 
     def read_sensor(self, sensor: FloorSensor) -> None:
-        sensed, floor, state = self._sensed, sensor.floor, self.state
-        self._progress_ms = self._clock.now_ms
+        sensed, floor, sensors_on = self._sensed, sensor.floor, self._sensors_on
         if sensor.active:
-            self._sensors_on.add(floor)
-            if len(self._sensors_on) > 1:
+            self._progress_ms = self._clock.now_ms
+            if sensors_on and sensors_on != {floor}:
                 self._fail(Trouble.SENSOR_CONFLICT, floor)
             elif floor != sensed.floor:
                 if floor != sensed.floor + self.direction and self._knows_position():
                     self._fail(Trouble.SENSOR_ORDER, floor)
                 sensed.floor = floor
-                self._listener.floor_changed()
+                self._car.indicators.show_floor(floor)
+            sensors_on.add(floor)
             sensed.at_floor = True
             if self.state is BETWEEN_FLOORS:
                 self.entered_floor()
-        elif state is IDLE:
-            self._sensors_on.discard(floor)
-            self._settling.start(self._progress_ms + SETTLE_MS)
-        else:
-            self._sensors_on.discard(floor)
+            return
+        sensors_on.discard(floor)
+        if self.direction:
             sensed.at_floor = False
-            if state is PASSING_FLOOR:
+            if self.state is PASSING_FLOOR:
                 self.left_floor()
+        else:
+            self._settling.start(self._clock.now_ms + SETTLE_MS)
 
     def read_drive(self, report: DriveReport) -> None:
-        sensed, phase, state = self._sensed, report.phase, self.state
-        if state is IDLE or self.target == NO_FLOOR:
-            self._read_unbidden(phase)
+        if self.target == NO_FLOOR:
+            self._read_unbidden(report)
             return
-        sensed.phase = phase
+        self._sensed.phase = phase = report.phase
         if phase is AT_REST:
             self._read_rest(report.target)
-        else:
-            if phase is SLOWING:
-                if state is not DECELERATING:
-                    self.slow_down()
-            elif phase is AT_SPEED and state is ACCELERATING:
-                (self.at_speed_by_floor if sensed.at_floor else self.at_speed_between)()
-            if report.reach != NO_FLOOR:
-                self.reach = report.reach
-                if (report.reach - self.target) * self.direction > 0:
-                    self._listener.target_missed()
+            return
+        if phase is SLOWING:
+            if self.state is not DECELERATING:
+                self.slow_down()
+        elif phase is AT_SPEED and self.state is ACCELERATING:
+            (self.at_speed_by_floor if self._sensed.at_floor else self.at_speed_between)()
+        if report.reach != NO_FLOOR:
+            self.reach = reach = report.reach
+            if (reach - self.target) * self.direction > 0 and self.target != NEXT_SENSOR:
+                self._car.target_missed()
 
     def read_limit(self, limit: LimitSwitch) -> None:
         sensed = self._sensed
@@ -193,75 +181,90 @@ class Motion:
         at_end_floor = sensed.at_floor and sensed.floor == (self._top if limit.end == UP else 0)
         if self.target == NEXT_SENSOR:
             self.halt()
-        elif self._knows_position() and not at_end_floor:
+        elif sensed.phase is not None and not at_end_floor:
             self._fail(Trouble.LIMIT_SWITCH, sensed.floor)
 
     def _knows_position(self) -> bool:
-        return self._sensed.phase is not None and self.target != NEXT_SENSOR and not self.doubted
+        return self._sensed.phase is not None and not self.doubted
 
-    def _read_unbidden(self, phase: Phase) -> None:
+    def _read_unbidden(self, report: DriveReport) -> None:
         """A report while the drive should be off: a late one, or the first since coming online."""
-        is_first, self._sensed.phase = self._sensed.phase is None, phase
+        sensed, phase = self._sensed, report.phase
+        is_first, sensed.phase = sensed.phase is None, phase
         if is_first:
+            agrees = phase is AT_REST and report.target == sensed.floor
+            is_in_use = sensed.door is DoorPosition.OPEN or sensed.blocked
+            self.unconfirmed = not (agrees or is_in_use or self.doubted)
             self.came_online()
         if phase is not AT_REST:
-            self._send(self._stop)
-        elif self.state is IDLE:
-            self._listener.stopped()
-        elif self._settling.due_ms == NEVER:
+            self.at_landing = False
+            self._outbox.append(self._stop)
+        elif not self.direction or self._settling.due_ms == NEVER:
             self._rest()
 
     def _read_rest(self, floor: int) -> None:
-        sensed = self._sensed
-        if self.state is ACCELERATING and floor == self.origin and self.target != NEXT_SENSOR:
+        if floor == self.origin and self.state is ACCELERATING and self.target != NEXT_SENSOR:
             return  # it predates the start
-        if floor == NO_FLOOR or self._clock.now_ms - self._retargeted_ms < SETTLE_MS:
-            self.halt()  # a target that came too late for this run would start another
+        if floor == NO_FLOOR:
+            self.halt()
             return
-        if self.state is not DECELERATING:
-            self.slow_down()
-        self._send(self._stop)
-        if sensed.at_floor and sensed.floor == floor:
-            self.doubted = False
+        self._outbox.append(self._stop)
+        if self._clock.now_ms - self._retargeted_ms < SETTLE_MS:
+            self._settle(NO_FLOOR)  # a target that came too late for this run would start another
+        elif self._sensed.at_floor and self._sensed.floor == floor:
+            if self.doubted:
+                self._doubt(False)
             self._rest()
         else:
-            self.target = floor
-            self._watchdog.cancel()
-            self._settling.start(self._clock.now_ms + SETTLE_MS)
+            self._settle(floor)
 
-    def _rest(self) -> None:
-        self.direction, self.target = NO_DIRECTION, NO_FLOOR
+    def _settle(self, expected_floor: int) -> None:
+        if self.state is not DECELERATING:
+            self.slow_down()
+        self.target = expected_floor
         self._watchdog.cancel()
-        self.came_to_rest()
-        self._listener.stopped()
+        self._settling.start(self._clock.now_ms + SETTLE_MS)
 
     def _settled(self) -> None:
         sensed = self._sensed
         if sensed.phase is not AT_REST or self.state not in (IDLE, DECELERATING):
             return
-        if self.state is IDLE:
-            expected = sensed.floor if sensed.at_floor else NO_FLOOR
-        else:
-            expected = self.target
+        expected = self.target if self.direction else sensed.floor if sensed.at_floor else NO_FLOOR
         sensed.at_floor = bool(self._sensors_on)
         if len(self._sensors_on) == 1:
             [sensed.floor] = self._sensors_on
-        if self.state is DECELERATING:
-            self._rest()
         if expected >= 0 and expected not in self._sensors_on:
             self._fail(Trouble.NOT_AT_FLOOR, expected)
+            self._settling.cancel()
+        self._rest()
+
+    def _rest(self) -> None:
+        if self.direction:
+            if self.state is not DECELERATING:
+                self.slow_down()
+            self.came_to_rest()
+            self.direction, self.target = NO_DIRECTION, NO_FLOOR
+            self._watchdog.cancel()
+        sensed = self._sensed
+        is_sure = sensed.at_floor and not (self.doubted or self.unconfirmed)
+        self.at_landing = is_sure and sensed.floor in sensed.served
+        self._car.stopped()
 
     def _check_progress(self) -> None:
-        allowance = self._creep_allowance if self.target == NEXT_SENSOR else 1
-        overdue_ms = self._progress_ms + allowance * self._timeout_ms
-        if overdue_ms > self._clock.now_ms:
-            self._watchdog.start(overdue_ms)
+        timeout_ms = self._creep_timeout_ms if self.target == NEXT_SENSOR else self._timeout_ms
+        if self._progress_ms + timeout_ms > self._clock.now_ms:
+            self._watchdog.start(self._progress_ms + timeout_ms)
         else:
             self._fail(Trouble.RUN_TIMEOUT, self._sensed.floor)
 
     def _fail(self, trouble: Trouble, floor: int) -> None:
-        self.doubted = True
-        self._troubles.begin(trouble, floor)
+        self.at_landing = False
+        self._doubt(True)
+        self._car.troubles.begin(trouble, floor)
+
+    def _doubt(self, doubted: bool) -> None:
+        self.doubted, self.unconfirmed = doubted, False
+        self._car.doubt_changed()
 
 
 def _run_timeout_s(spec: CarSpec) -> float:

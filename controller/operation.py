@@ -43,7 +43,7 @@ class Operation:
         if action is not DoorAction.OPEN:
             car.door.cut_dwell()
         elif car.errand is None:
-            if not car.is_moving and car.sensed.phase is not None and car.may_open_door():
+            if car.motion.at_landing:
                 car.door.open()
             self.hold_open_button(is_held)
 
@@ -117,13 +117,14 @@ class Operation:
 
     def _apply(self, rule: Rule) -> None:
         car = self.car
-        car.door_held = self._open_button_held or self.modes.holds_door
+        car.door_held = self._open_button_held or self.modes.holds_door or car.sensed.overloaded
+        car.is_routine = rule.mode is Mode.NORMAL and not car.door_held
         if rule is not car.rule:
             car.rule, car.answered = rule, False
             car.parking.cancel()
             car.indicators.status(rule.mode, False)
-            if not rule.in_group:
-                car.indicators.lantern(car.floor, NO_DIRECTION)
+            if car.indicators.lantern_direction:
+                car.indicators.lantern(NO_DIRECTION)
             if not rule.moves and car.is_moving:
                 car.motion.halt()
         self._context.decisions.append(car.act)

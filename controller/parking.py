@@ -20,12 +20,16 @@ class Parking:
         self._is_ordered = False
         self.floor: int | None = None
         self.is_active = False
-        self.became_free: Callable[[], None] = lambda: None
+        self._ask_dispatcher: Callable[[], None] = lambda: None
+        self.may_move = self._dormant_s is not None
+
+    def follow(self, ask_dispatcher: Callable[[], None]) -> None:
+        self._ask_dispatcher, self.may_move = ask_dispatcher, True
 
     def order(self, park: Park) -> None:
         """A program's choice, which outranks the dispatcher's until the car's next call."""
         if not (self._car.calls or self._car.car_calls):
-            self._is_ordered = True
+            self._is_ordered = self.may_move = True
             self._go(park.floor)
 
     def advise(self, floor: int) -> None:
@@ -51,7 +55,7 @@ class Parking:
                 return self.floor
             self._arrive()
         if self._dormant_s is None:
-            self.became_free()
+            self._ask_dispatcher()
         elif car.floor != car.spec.home and self._dormant.due_ms == NEVER:
             self.is_active = True
             self._dormant.start(self._context.clock.now_ms + to_ms(self._dormant_s))

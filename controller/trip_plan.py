@@ -2,33 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import Struct
+
 from controller.calls import Call
 
 
-class _Stop:
-    __slots__ = ("later", "place", "sooner")
-
-    def __init__(self, place: int) -> None:
-        self.place = place
-        self.sooner: _Stop | None = None
-        self.later: _Stop | None = None
+class _Stop(Struct):
+    place: int
+    sooner: "_Stop | None" = None
+    later: "_Stop | None" = None
 
 
 class TripPlan:
     """Ordered by floor times direction, so that the next stop is always the leftmost."""
 
-    def __init__(self) -> None:
-        self._root: _Stop | None = None
-        self._direction = 0
+    __slots__ = ("_direction", "_root")
 
-    def draw_up(self, calls: Sequence[Call], direction: int, first_floor: int) -> None:
-        """Plan one sweep from a floor onwards: the calls on its way, then where it turns."""
-        self._root, self._direction = None, direction
-        if not direction:
-            return
+    def __init__(self, calls: Sequence[Call], direction: int, first_floor: int) -> None:
+        """One sweep from a floor onwards: the calls on its way, then the one that it turns for."""
+        self._root: _Stop | None = None
+        self._direction = direction
         start = first_floor * direction
         last = turn = start - 1
-        for call in calls:
+        for call in calls if direction else ():
             place = call.floor * direction
             if place < start:
                 continue
@@ -49,17 +45,15 @@ class TripPlan:
             stop = stop.sooner
         return stop.place * self._direction
 
-    def reached(self, floor: int) -> None:
-        """Drop every stop up to and including this floor."""
-        place = floor * self._direction
+    def drop_next_stop(self) -> None:
         parent, stop = None, self._root
-        while stop is not None:
-            if stop.place > place:
-                parent, stop = stop, stop.sooner
-            elif parent is None:
-                self._root = stop = stop.later
-            else:
-                parent.sooner = stop = stop.later
+        while stop is not None and stop.sooner is not None:
+            parent, stop = stop, stop.sooner
+        later = None if stop is None else stop.later
+        if parent is None:
+            self._root = later
+        else:
+            parent.sooner = later
 
     def __iter__(self) -> Iterator[int]:
         """The floors, in the order of stopping."""
@@ -72,10 +66,12 @@ class TripPlan:
             return
         while place != stop.place:
             if place < stop.place:
-                stop.sooner = stop.sooner or _Stop(place)
+                if stop.sooner is None:
+                    stop.sooner = _Stop(place)
                 stop = stop.sooner
             else:
-                stop.later = stop.later or _Stop(place)
+                if stop.later is None:
+                    stop.later = _Stop(place)
                 stop = stop.later
 
 

@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from controller.calls import Call as Call
     from controller.dispatch.base import CarView as CarView
     from controller.dispatch.base import Dispatcher as Dispatcher
+    from hoistway.bank import Bank as Bank
+    from hoistway.bank import Traveler as Traveler
+    from hoistway.bank import event_log as event_log
     from hoistway.buildings import load as load
     from hoistway.results import Result as Result
     from hoistway.simulation import Simulation as Simulation
@@ -22,6 +25,9 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, which keeps `hoistway --help` quick.
 _MODULE_OF = {
+    "event_log": "hoistway.bank",
+    "Traveler": "hoistway.bank",
+    "Bank": "hoistway.bank",
     "rtt": "hoistway.studies.round_trip",
     "size": "hoistway.studies.sizing",
     "sweep": "hoistway.studies.demand_sweep",

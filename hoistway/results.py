@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 
 from hoistway.windows import congestion
 from lift_model.building import Building
-from lift_model.signals import LOAD_UNIT
+from lift_model.signals import LOAD_UNIT, DoorAction
 from plant_sim.car import Car
 from plant_sim.ledger import Ledger
-from plant_sim.logbook import Activity
 from plant_sim.plant import Plant
 
 # Each measure runs from one column of the journeys to another.
@@ -25,23 +24,6 @@ MEASURES = {
 }
 VIOLATIONS_DESCRIBED = 20
 
-GENERAL_STATES = {
-    "idle": [Activity.IDLE],
-    "busy": [Activity.OPENING, Activity.CLOSING],
-    "loading": [Activity.ENTERING],
-    "unloading": [Activity.EXITING],
-    "travel_empty": [Activity.MOVING_EMPTY, Activity.PARKING_EMPTY],
-    "travel_loaded": [Activity.MOVING_LOADED, Activity.PARKING_LOADED],
-}
-CUSTOM_STATES = {
-    "idle": [Activity.IDLE],
-    "opening_door": [Activity.OPENING],
-    "closing_door": [Activity.CLOSING],
-    "exiting_travelers": [Activity.EXITING],
-    "entering_travelers": [Activity.ENTERING],
-    "moving": [Activity.MOVING_EMPTY, Activity.MOVING_LOADED],
-    "idle_moving": [Activity.PARKING_EMPTY, Activity.PARKING_LOADED],
-}
 
 Columns = Mapping[str, Sequence[int]]
 
@@ -76,7 +58,7 @@ class Result:
         self.undelivered = plant.people()
         self.violations = list(plant.monitors.violations)
         self._arrived, self._served = plant.crowd.arrived, plant.world.delivered
-        self._cars = [_car_summary(car) for car in plant.cars]
+        self._cars = [_car_summary(car, self.end_ms - self.start_ms) for car in plant.cars]
 
     @property
     def passed(self) -> bool:
@@ -155,13 +137,26 @@ def _statistics(sorted_ms: list[int]) -> dict[str, float]:
     }
 
 
-def _car_summary(car: Car) -> dict[str, Any]:
+def _car_summary(car: Car, duration_ms: int) -> dict[str, Any]:
     logbook = car.logbook
-    spent_ms = logbook.spent_ms()
-
-    def profile(states: dict[str, list[Activity]]) -> dict[str, float]:
-        return {name: sum(spent_ms[each] for each in states[name]) / 1000 for name in states}
-
+    closing, opening, nudging = map(car.door.moved_ms, DoorAction)
+    entering, exiting = car.doorway.spent_ms(exiting=False), car.doorway.spent_ms(exiting=True)
+    empty, loaded, parking_empty, parking_loaded = logbook.moving_ms().values()
+    general_ms = {
+        "busy": opening + closing + nudging,
+        "loading": entering,
+        "unloading": exiting,
+        "travel_empty": empty + parking_empty,
+        "travel_loaded": loaded + parking_loaded,
+    }
+    custom_ms = {
+        "opening_door": opening,
+        "closing_door": closing + nudging,
+        "exiting_travelers": exiting,
+        "entering_travelers": entering,
+        "moving": empty + loaded,
+        "idle_moving": parking_empty + parking_loaded,
+    }
     return {
         "car": car.index + 1,
         "floors_travelled": sum(map(abs, map(sub, logbook.runs["to"], logbook.runs["from"]))),
@@ -170,6 +165,11 @@ def _car_summary(car: Car) -> dict[str, Any]:
         "riders": logbook.riders,
         "mean_load": logbook.mean_load(sum(person.size for person in car.riders)) / LOAD_UNIT,
         "peak_load": logbook.peak_load / LOAD_UNIT,
-        "general_states_s": profile(GENERAL_STATES),
-        "custom_states_s": profile(CUSTOM_STATES),
+        "general_states_s": _profile(general_ms, duration_ms),
+        "custom_states_s": _profile(custom_ms, duration_ms),
     }
+
+
+def _profile(busy_ms: dict[str, int], duration_ms: int) -> dict[str, float]:
+    states_ms = {"idle": duration_ms - sum(busy_ms.values()), **busy_ms}
+    return {state: spent_ms / 1000 for state, spent_ms in states_ms.items()}

@@ -66,4 +66,6 @@ def describe(alarm: Alarm, building: Building) -> str:
     cause = cause.format(near="" if label is None else f" near floor {label}", button=button)
     if not alarm.active:
         return f"{place}: cleared ({cause})."
-    return f"{place}: {cause}. {advice}{' Then reset the car.' * (alarm.trouble in LATCHED)}"
+    retries = alarm.trouble is Trouble.RUN_TIMEOUT and building.safety.retry_stalled_after_s
+    needs_reset = alarm.trouble in LATCHED and not retries
+    return f"{place}: {cause}. {advice}{' Then reset the car.' * needs_reset}"

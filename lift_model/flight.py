@@ -33,6 +33,8 @@ class Ramp:
         easing_s, remaining_s = self.easing_s, self.duration_s - time_s
         if time_s <= 0:
             return 0.0
+        if remaining_s <= 0:
+            return self.distance_m
         if time_s < easing_s:
             return self._jerk * time_s**3 / 6
         if remaining_s < easing_s:

@@ -34,7 +34,7 @@ _Entry = tuple[int, int, Timer]
 class Clock:
     """The time of the present step, and its timers. Timers due together run in order of creation.
 
-    A cancelled or restarted timer leaves its old entry in the queue, to be skipped when it surfaces.
+    A cancelled or restarted timer leaves its old entry in the queue, to be skipped later.
     """
 
     __slots__ = ("_count", "now_ms", "queue")
@@ -51,9 +51,11 @@ class Clock:
 
     def next_due_ms(self) -> int:
         queue = self.queue
-        while queue[0][0] != queue[0][2].due_ms:
+        due_ms, _, timer = queue[0]
+        while due_ms != timer.due_ms:
             heappop(queue)
-        return queue[0][0]
+            due_ms, _, timer = queue[0]
+        return due_ms
 
     def run_due(self) -> None:
         queue = self.queue

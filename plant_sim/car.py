@@ -15,10 +15,10 @@ from lift_model.signals import (
     Mode,
     Status,
 )
-from plant_sim.door import LOCKED, CarDoor
+from plant_sim.door import FULLY_OPEN, LOCKED, CarDoor
 from plant_sim.doorway import Doorway
 from plant_sim.landing import Landing, Landings
-from plant_sim.logbook import CLOSING, IDLE, OPENING, Logbook
+from plant_sim.logbook import Logbook
 from plant_sim.monitors import Rule
 from plant_sim.motor import Motor
 from plant_sim.world import Happening, Person, World
@@ -68,6 +68,7 @@ class Car:
     def __init__(self, world: World, spec: CarSpec, landings: dict[int, Landings]) -> None:
         self._world = world
         self._has_lanterns = world.building.has_lanterns
+        self._open_cars = world.open_cars[spec.zone]
         self.index = spec.index
         self.spec = spec
         self.landings = landings
@@ -113,8 +114,7 @@ class Car:
 
     def show_status(self, status: Status) -> None:
         before, self.status = self.status, status
-        if self.motor.direction:
-            self.logbook.move(status.parking)
+        self.logbook.set_parking(status.parking)
         if self.open_at is not None and status.mode is not before.mode:
             self._offer_changed(self.open_at, NO_DIRECTION if status.mode is NORMAL else None)
 
@@ -128,15 +128,15 @@ class Car:
             return self.lantern == landing.direction
         return not landing.is_lit and landing not in self._world.unlit
 
-    def next_to_leave(self) -> Person | None:
-        riders = self.buttons[self.motor.floor].riders
+    def next_to_leave(self, floor: int) -> Person | None:
+        riders = self.buttons[floor].riders
         if not riders and self.status.mode is FIRE_RECALL and not self.display.arrow:
             # A recalled car that is going no further puts everyone out.
             riders = next((each.riders for each in self.buttons.values() if each.riders), riders)
         return riders.popleft() if riders else None
 
-    def next_to_board(self) -> Person | None:
-        for landing in self.landings[self.motor.floor].values():
+    def next_to_board(self, floor: int) -> Person | None:
+        for landing in self.landings[floor].values():
             if landing.waiting and self.offers(landing):
                 room = self.spec.capacity - self.load
                 if room < self._world.smallest_size:
@@ -147,7 +147,10 @@ class Car:
 
     def _offer_changed(self, floor: int, withdrawn: int | None) -> None:
         """Those whose direction is no longer offered call again. None withdraws both."""
-        self.doorway.proceed()
+        if self.door.position is FULLY_OPEN:
+            self.doorway.proceed()
+        if withdrawn == NO_DIRECTION:
+            return
         for direction, landing in self.landings[floor].items():
             if landing.waiting and withdrawn in (direction, None):
                 landing.car_closing(self.index)
@@ -161,65 +164,49 @@ class Car:
             return
         if was_locked:
             self.opened_ms = self._world.clock.now_ms
-        self.logbook.enter(OPENING)
         if self.open_at is None:
             self.open_at = floor
-            self._open_cars(floor).append(self)
+            self._open_cars[floor].append(self)
 
     def door_opened(self) -> None:
         self.doorway.proceed()
 
-    def door_closing(self) -> None:
-        if not self.motor.direction:
-            self.logbook.enter(CLOSING)
-        self._leave_landing()
-
-    def door_locked(self) -> None:
-        if not self.motor.direction:
-            self.logbook.enter(IDLE)
-
     def door_caught_someone(self) -> None:
         self._break(Rule.CAUGHT_IN_DOOR)
 
-    def _leave_landing(self) -> None:
+    def door_closing(self) -> None:
         floor, self.open_at = self.open_at, None
         if floor is None:
             return
-        self._open_cars(floor).remove(self)
+        self._open_cars[floor].remove(self)
         for landing in self.landings[floor].values():
             if landing.waiting:
                 landing.car_closing(self.index)
         if self.buttons[floor].riders:
             self.buttons[floor].press_again()
 
-    def _open_cars(self, floor: int) -> list["Car"]:
-        return self._world.open_cars[self.spec.zone][floor]
-
     def _started(self) -> None:
         motor, world = self.motor, self._world
         if self.door.position is not LOCKED:
             self._break(Rule.MOVED_UNLOCKED)
-            self._leave_landing()
+            self.door_closing()
         if self.load > self.spec.capacity and motor.floor != NO_FLOOR:
             self._break(Rule.OVERLOAD)
         self._from_m = motor.rest_m
-        floor = self._nearest_floor()
+        floor = self._nearest_floor() if motor.floor == NO_FLOOR else motor.floor
         self.logbook.departed(floor, motor.direction)
-        self.logbook.move(self.status.parking)
         if world.journalling:
             world.note(Happening.DEPARTED, floor, self.index, towards=motor.target)
 
     def _stopped(self) -> None:
-        floor = self._nearest_floor()
-        self.logbook.stopped(floor, abs(self.motor.rest_m - self._from_m))
-        if self._world.journalling and self.motor.floor != NO_FLOOR:
+        motor = self.motor
+        floor = self._nearest_floor() if motor.floor == NO_FLOOR else motor.floor
+        self.logbook.stopped(floor, abs(motor.rest_m - self._from_m))
+        if self._world.journalling and motor.floor != NO_FLOOR:
             self._world.note(Happening.STOPPED, floor, self.index)
 
     def _nearest_floor(self) -> int:
-        motor = self.motor
-        if motor.floor != NO_FLOOR:
-            return motor.floor
-        return motor.shaft.nearest_floor(motor.position_m())
+        return self.motor.shaft.nearest_floor(self.motor.position_m())
 
     def _break(self, rule: Rule) -> None:
         self._world.monitors.report(rule, self.index, self._nearest_floor())

@@ -87,3 +87,5 @@ class Crowd:
         self._world.unlit.clear()
         for button in unlit:
             button.press_again()
+        if self._world.unlit:
+            self.watch_lamps()

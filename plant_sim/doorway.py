@@ -4,9 +4,8 @@ from bisect import insort
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from lift_model.signals import DOWN, NEVER, NO_CAR, UP, Load
+from lift_model.signals import DOWN, NO_CAR, UP, Load
 from plant_sim.door import FULLY_OPEN
-from plant_sim.logbook import ENTERING, EXITING, IDLE
 from plant_sim.world import NOT_YET, Happening, Person, World
 
 if TYPE_CHECKING:
@@ -24,58 +23,57 @@ class Doorway:
         self._car = car
         self._width = world.building.doors.simultaneous_transfers
         self._timer = world.clock.timer(self.proceed)
-        self._next_start_ms = 0
+        self._next_start_ms = self._counted_ms = 0
         # When each will be through, who it is, and the floor that they are leaving at, if they are.
         self._crossing: list[tuple[int, Person, int | None]] = []
-        self._leaving = 0
+        self._is_exiting = False
+        self._spent_ms = [0, 0]
 
     @property
     def leaving(self) -> list[Person]:
         return [person for _, person, floor in self._crossing if floor is not None]
 
+    def spent_ms(self, exiting: bool) -> int:
+        """For how long people have been getting out, or else in."""
+        is_under_way = self._crossing and exiting == self._is_exiting
+        under_way_ms = self._clock.now_ms - self._counted_ms if is_under_way else 0
+        return self._spent_ms[exiting] + under_way_ms
+
     def proceed(self) -> None:
         """Let through whoever is due, start whoever may, and wake for the next of either."""
         car, crossing, now_ms = self._car, self._crossing, self._clock.now_ms
-        door = car.door
-        is_open = door.position is FULLY_OPEN and car.open_at is not None
+        if crossing:
+            self._spent_ms[self._is_exiting] += now_ms - self._counted_ms
+        self._counted_ms = now_ms
         while True:
             if crossing and crossing[0][0] <= now_ms:
                 _, person, floor = crossing.pop(0)
                 if floor is not None:
                     self._finish_leaving(person, floor)
-            elif not (
-                is_open
-                and now_ms >= self._next_start_ms
-                and len(crossing) < self._width
-                and self._start_next(now_ms)
-            ):
+            elif now_ms < self._next_start_ms or not self._start_next(now_ms):
                 break
         if crossing:
             due_ms = crossing[0][0]
-            if now_ms < self._next_start_ms < due_ms:
-                due_ms = self._next_start_ms
-            if due_ms != self._timer.due_ms:
-                self._timer.start(due_ms)
-        elif self._timer.due_ms != NEVER:
-            self._timer.cancel()
-        if is_open:
-            car.logbook.enter((EXITING if self._leaving else ENTERING) if crossing else IDLE)
-        door.has_person = bool(crossing)
-        door.doorway_changed()
+            self._timer.start(
+                self._next_start_ms if now_ms < self._next_start_ms < due_ms else due_ms
+            )
+        car.door.feel(len(crossing) > 0)
 
     def _start_next(self, now_ms: int) -> bool:
-        car = self._car
-        leaving_at: int | None = car.motor.floor
-        person = car.next_to_leave()
+        car, crossing = self._car, self._crossing
+        floor = car.open_at
+        if floor is None or car.door.position is not FULLY_OPEN or len(crossing) == self._width:
+            return False
+        person = car.next_to_leave(floor)
         if person is not None:
-            self._leaving += 1
-        elif self._leaving or (person := car.next_to_board()) is None:
+            self._is_exiting = True
+        elif (crossing and self._is_exiting) or (person := car.next_to_board(floor)) is None:
             return False
         else:
-            leaving_at = None
+            self._is_exiting, floor = False, None
             self._step_in(person, now_ms)
         self._next_start_ms = now_ms + person.transfer_ms // self._width
-        insort(self._crossing, (now_ms + person.transfer_ms, person, leaving_at), key=_THROUGH_MS)
+        insort(crossing, (now_ms + person.transfer_ms, person, floor), key=_THROUGH_MS)
         return True
 
     def _step_in(self, person: Person, now_ms: int) -> None:
@@ -93,7 +91,6 @@ class Doorway:
 
     def _finish_leaving(self, person: Person, floor: int) -> None:
         car, world = self._car, self._world
-        self._leaving -= 1
         car.load -= person.size
         car.logbook.left(person.size)
         world.outbox.append(Load(car.index, car.load))

@@ -3,6 +3,7 @@
 from collections import deque
 
 from lift_model.signals import NO_CAR, HallButton, Keypad, KeypadAnswer
+from plant_sim.door import FULLY_OPEN
 from plant_sim.monitors import Rule
 from plant_sim.world import Person, World
 
@@ -68,7 +69,8 @@ class Landing:
         for car in self._open_cars:
             if car.offers(self):
                 is_offered = True
-                car.doorway.proceed()
+                if car.door.position is FULLY_OPEN:
+                    car.doorway.proceed()
         return is_offered
 
 
@@ -103,11 +105,12 @@ class KeypadLanding(Landing):
             if person is not None:
                 person.told = answer.car
                 self._invite()
-        elif (told := self._standing.pop(ticket, None)) is not None:
-            if all(car.index != told for car in self._open_cars):
-                self._world.monitors.lamp_out_unanswered(told, self.floor, self._is_answered)
-                if person is not None:
-                    self._key_in(person)
+            return
+        told = self._standing.pop(ticket, None)
+        if told is not None and all(car.index != told for car in self._open_cars):
+            self._world.monitors.lamp_out_unanswered(told, self.floor, self._is_answered)
+            if person is not None:
+                self._key_in(person)
 
     def show_lamp(self, is_lit: bool) -> None:
         super().show_lamp(is_lit)

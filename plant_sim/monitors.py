@@ -22,6 +22,8 @@ class Rule(StrEnum):
     CAUGHT_IN_DOOR = "closed the door on a person"
     CALL_DROPPED = "put out a lamp without answering its call"
     CALL_NEVER_SERVED = "never answered a lit call"
+    MALFORMED_MESSAGE = "was sent a malformed message"
+    LAMPS_DISAGREE = "showed a hall lamp unlike the other lifts'"
 
 
 class Violation(NamedTuple):

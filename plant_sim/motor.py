@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import lru_cache
-from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -21,11 +20,11 @@ from lift_model.signals import (
 )
 from lift_model.timers import to_ms
 from plant_sim.monitors import Rule
-from plant_sim.shaft import Mark, Run, Shaft
+from plant_sim.shaft import Run, Shaft
 from plant_sim.world import World
 
 CREEP_SHARE = 1 / 3
-# A slipping rope loses this share of the last gap, so the car rests short of where the drive thinks.
+# A slipping rope loses this share of a gap, so the car rests short of where the drive thinks.
 SLIP_SHARE = 0.7
 # Planned runs are kept, up to about this many floors' worth a car.
 KEPT_FLOORS = 10_000
@@ -38,10 +37,10 @@ class Motor:
         floors = world.building.floors
         self._world = world
         self._clock = world.clock
-        self._send = world.outbox.append
+        self._outbox = world.outbox
         self._spec = spec
         self._started, self._stopped = started, stopped
-        self._timer = world.clock.timer(self._pass_mark)
+        self._timer = world.clock.timer(self._on_time)
         self.shaft = Shaft(spec.index, floors)
         self._plan = lru_cache(KEPT_FLOORS // floors.count)(self._plan_run)
         self._delays_ms = {
@@ -50,13 +49,11 @@ class Motor:
             for last in (UP, DOWN, NO_DIRECTION)
         }
         self._run: Run | None = None
-        self._marks: list[Mark] = []
-        self._next = self._moving_ms = self._last_direction = 0
-        self._is_creeping = False
-        self.rest_m = spec.levels_m[spec.home]
+        self._moving_ms = self._passed = self._last_direction = 0
         self._held: Drive | None = None  # what a stalled motor is being told
         self.is_stalled = self.is_slipping = False
         self.direction = NO_DIRECTION
+        self.rest_m = spec.levels_m[spec.home]
         self.target = self.floor = spec.home  # `floor` is NO_FLOOR unless at rest within a sensor
 
     def position_m(self) -> float:
@@ -69,10 +66,10 @@ class Motor:
 
     def state(self) -> list[Input]:
         switch = self.shaft.active_at(self.position_m())
-        report = DriveReport(self._spec.index, Phase.AT_REST, self.target, self.target)
-        if self._run is not None:
-            passed = [mark for _, mark in self._marks[: self._next] if type(mark) is DriveReport]
-            report = passed[-1] if passed else replace(report, phase=Phase.ACCELERATING)
+        if self._run is None:
+            report = DriveReport(self._spec.index, Phase.AT_REST, self.target, self.target)
+        else:
+            report = self._run.reports[self._passed]
         return [report] if switch is None else [switch, report]
 
     def obey(self, drive: Drive) -> None:
@@ -84,7 +81,7 @@ class Motor:
             if drive.direction:
                 self._start(drive.direction, drive.target)
         elif drive.direction == self.direction:
-            self._retarget(drive.target)
+            self._retarget(self._run, drive.target)
         elif not drive.direction or drive.target == NO_FLOOR:
             self.halt()
             self.obey(drive)
@@ -104,91 +101,96 @@ class Motor:
             self._held = None
             self.obey(held)
 
+    def catch_up(self) -> None:
+        """Send every sensor edge passed since the last time, and the newest drive report."""
+        run, sent = self._run, self._passed
+        assert run is not None
+        self._passed = passed = bisect_right(run.marks_ms, self._clock.now_ms - self._moving_ms)
+        if passed != sent:
+            self._outbox += run.edges[run.edges_passed[sent] : run.edges_passed[passed]]
+            if run.reports[passed] is not run.reports[sent]:
+                self._outbox.append(run.reports[passed])
+
+    def schedule(self) -> None:
+        """Wake at the next mark, or only at the end if progress can wait and holds no surprise."""
+        run = self._run
+        if run is None:
+            return
+        if self._world.progress_can_wait and run.is_ordinary:
+            self._world.lagging[self] = None
+            self._timer.start(self._moving_ms + run.marks_ms[-1])
+        else:
+            self._timer.start(self._moving_ms + run.marks_ms[self._passed])
+
     def _start(self, direction: int, target: int) -> None:
-        self._is_creeping = target == NEXT_SENSOR
-        if self._is_creeping:
-            if self.floor != NO_FLOOR:
-                self._send(DriveReport(self._spec.index, Phase.AT_REST, self.floor, self.floor))
-                return
-            target = next(iter(self.shaft.floors_ahead(self.rest_m, direction)), NO_FLOOR)
-        end_m = self.shaft.buffers_m[direction] if target < 0 else self._spec.levels_m[target]
-        if (end_m - self.rest_m) * direction <= 0:
+        if target == NEXT_SENSOR and self.floor != NO_FLOOR:
+            self._outbox.append(DriveReport(self._spec.index, Phase.AT_REST, *[self.floor] * 2))
             return
-        self._moving_ms = self._clock.now_ms + self._delays_ms[direction, self._last_direction]
-        self.direction = self._last_direction = direction
-        self.target = target
-        self._run = self._plan(self.rest_m, direction, target, self._is_creeping, self.is_slipping)
-        self._marks, self._next = self._run.marks, 0
-        self._timer.start(self._moving_ms + self._marks[0][0])
-        self._started()
-        self.floor = NO_FLOOR
+        run = self._plan(self.rest_m, direction, target, self.is_slipping)
+        if run is not None:
+            self._moving_ms = self._clock.now_ms + self._delays_ms[direction, self._last_direction]
+            self.direction = self._last_direction = direction
+            self._run, self.target, self._passed = run, run.target, 0
+            self.schedule()
+            self._started()
+            self.floor = NO_FLOOR
 
-    def _retarget(self, target: int) -> None:
-        self._catch_up()
-        if self._run is None or target in (self.target, NEXT_SENSOR) or self._is_creeping:
+    def _retarget(self, run: Run, target: int) -> None:
+        if target in (self.target, NEXT_SENSOR) or run.creeps:
             return
-        elapsed_ms, drive = self._clock.now_ms - self._moving_ms, self._spec.drive[self.direction]
-        for floor in {target, self.target} - {NO_FLOOR}:
-            is_ahead = floor in self.shaft.floors_ahead(self.rest_m, self.direction)
-            if not is_ahead or self.shaft.commit_ms(drive, self.rest_m, floor) <= elapsed_ms:
-                return
-        self.target = target
-        self._run = self._plan(self.rest_m, self.direction, target, False, self.is_slipping)
-        self._marks = self._run.marks
-        self._next = bisect_right(self._marks[:-1], elapsed_ms, key=itemgetter(0))
-        self._timer.start(max(self._clock.now_ms, self._moving_ms + self._marks[self._next][0]))
+        changed = self._plan(self.rest_m, self.direction, target, self.is_slipping)
+        elapsed_ms = self._clock.now_ms - self._moving_ms
+        if changed is not None and elapsed_ms < min(run.commit_ms, changed.commit_ms):
+            self.catch_up()
+            self._run, self.target = changed, target
+            self._passed = bisect_right(changed.marks_ms, elapsed_ms)
+            self.schedule()
 
-    def _plan_run(
-        self, from_m: float, direction: int, target: int, creeps: bool, slips: bool
-    ) -> Run:
-        drive = self._spec.drive[direction]
+    def _plan_run(self, from_m: float, direction: int, target: int, slips: bool) -> Run | None:
+        """None if there is no such run from here."""
+        drive, creeps = self._spec.drive[direction], target == NEXT_SENSOR
         if creeps:
             drive = replace(drive, speed_m_s=drive.speed_m_s * CREEP_SHARE)
-        if target == NO_FLOOR:
-            return self.shaft.plan(drive, from_m, self.shaft.buffers_m[direction], target)
-        to_m = self._spec.levels_m[target]
-        if slips:
-            last_gap_m = min(abs(to_m - from_m), *self._world.building.floors.gaps_m)
-            to_m -= direction * SLIP_SHARE * last_gap_m
-        return self.shaft.plan(drive, from_m, to_m, target)
+            target = next(iter(self.shaft.floors_ahead(from_m, direction)), NO_FLOOR)
+        to_m = self.shaft.buffers_m[direction] if target < 0 else self._spec.levels_m[target]
+        if (to_m - from_m) * direction <= 0:
+            return None
+        if slips and target != NO_FLOOR:
+            gap_m = min(abs(to_m - from_m), *self._world.building.floors.gaps_m)
+            to_m -= direction * SLIP_SHARE * gap_m
+        return self.shaft.plan(drive, from_m, to_m, target, creeps)
 
-    def _pass_mark(self) -> None:
-        marks = self._marks
-        self._send(marks[self._next][1])
-        self._next = following = self._next + 1
-        if following < len(marks):
-            self._timer.start(self._moving_ms + marks[following][0])
-        else:
-            self._end_run()
-
-    def _end_run(self) -> None:
-        run, self._run = self._run, None
+    def _on_time(self) -> None:
+        self.catch_up()
+        run = self._run
         assert run is not None
-        self.rest_m, self.floor, self.direction = run.to_m, run.floor, NO_DIRECTION
-        if self.target == NO_FLOOR:
+        if self._passed < len(run.marks_ms):
+            self.schedule()
+            return
+        if run.target == NO_FLOOR:
             floor = self.shaft.nearest_floor(run.to_m)
             self._world.monitors.report(Rule.OVERTRAVEL, self._spec.index, floor)
-        self._stopped()
+        self._come_to_rest(run.to_m, run.floor)
 
-    def _catch_up(self) -> None:
-        while self._timer.due_ms <= self._clock.now_ms:
-            self._timer.cancel()
-            self._pass_mark()
+    def _come_to_rest(self, position_m: float, floor: int) -> None:
+        self._run, self.direction = None, NO_DIRECTION
+        self.rest_m, self.floor = position_m, floor
+        self._world.lagging.pop(self, None)
+        self._stopped()
 
     def _freeze(self) -> bool:
         """Stop dead, and say whether the car was moving."""
-        self._catch_up()
+        if self._run is not None:
+            self._on_time()
         if self._run is None:
             return False
-        if self._clock.now_ms > self._moving_ms:
-            # A hair further, so that a car stopped on a sensor's edge is on the side it reported.
-            self.rest_m = self.position_m() + self.direction * 1e-7
-        self._run, self.direction = None, NO_DIRECTION
-        self.floor = self.shaft.floor_at(self.rest_m)
         self._timer.cancel()
-        self._stopped()
+        # A hair further, so that a car stopped on a sensor's edge is on the side that it reported.
+        hair_m = self.direction * 1e-7 if self._clock.now_ms > self._moving_ms else 0.0
+        position_m = self.position_m() + hair_m
+        self._come_to_rest(position_m, self.shaft.floor_at(position_m))
         return True
 
     def _report_rest(self) -> None:
         self.target = NO_FLOOR
-        self._send(DriveReport(self._spec.index, Phase.AT_REST, NO_FLOOR, NO_FLOOR))
+        self._outbox.append(DriveReport(self._spec.index, Phase.AT_REST, NO_FLOOR, NO_FLOOR))

@@ -10,6 +10,7 @@ from lift_model.building import Building
 from lift_model.signals import (
     DOWN,
     NEVER,
+    NO_CAR,
     UP,
     Alarm,
     CarButton,
@@ -129,31 +130,49 @@ class Plant:
 
     def advance(self, outputs: Sequence[Output], until_ms: int) -> Sequence[Input]:
         """Obey the outputs, then let time pass until there is something to say, or `until_ms`."""
+        by_car = self._car_obeyers
+        for output in outputs:
+            kind = type(output)
+            if kind in by_car:
+                by_car[kind][output.car](output)  # type: ignore[union-attr]
+            else:
+                self._obeyers[kind](output)
         world, clock = self.world, self.clock
-        if outputs:
-            self._obey(outputs)
-        outbox, queue, now_ms = world.outbox, clock.queue, clock.now_ms
-        if world.unlit and not outbox:
+        outbox, queue = world.outbox, clock.queue
+        if outbox or world.journal:
+            until_ms = clock.now_ms
+        elif world.unlit:
             self.crowd.watch_lamps()
-        while True:
-            due_ms, _, timer = queue[0]
-            if due_ms > now_ms:
-                if outbox:
-                    break
-                if world.journal:
-                    return ()
-                if due_ms > until_ms:
-                    clock.now_ms = until_ms
-                    return ()
-            heappop(queue)
+        while queue[0][0] <= until_ms:
+            due_ms, _, timer = heappop(queue)
             if due_ms == timer.due_ms:
-                timer.due_ms = NEVER
-                if due_ms > now_ms:
-                    clock.now_ms = now_ms = due_ms
+                clock.now_ms, timer.due_ms = due_ms, NEVER
                 timer.action()
-        inputs = self.faults.distort(outbox) if self.faults.active else outbox.copy()
+                if outbox or world.journal:
+                    until_ms = due_ms
+        clock.now_ms = until_ms
+        if world.lagging:
+            for part in [*world.lagging]:
+                part.catch_up()
+        inputs = self.faults.distort(outbox) if self.faults.active else [*outbox]
         outbox.clear()
         return inputs
+
+    def let_progress_wait(self, can_wait: bool) -> None:
+        """Hold back sensor edges and reports of progress until there is something else to say.
+
+        Hoistway's controller answers those only with its displays. While nobody is looking at them,
+        and nothing is broken, it can have them late: that halves the steps, and changes no result.
+        """
+        world = self.world
+        can_wait = can_wait and not self.faults.active
+        if can_wait != world.progress_can_wait:
+            for part in [*world.lagging]:
+                part.catch_up()
+            world.lagging.clear()
+            world.progress_can_wait = can_wait
+            for car in self.cars:
+                car.motor.schedule()
 
     def send(self, signal: Input) -> None:
         """Press a button, turn a key, or pass on a command from outside."""
@@ -174,13 +193,19 @@ class Plant:
         """What equipment does by itself when its lease runs out."""
         self.cars[car].motor.halt()
         self.cars[car].door.halt()
+        # The end of an alarm or an answer would go unheard. Those that still stand are repeated.
+        for landing in self.all_landings():
+            if isinstance(landing, KeypadLanding):
+                landing.car_closing(car)
+        for name in [name for name, alarm in self.alarms.items() if alarm.car in (car, NO_CAR)]:
+            del self.alarms[name]
 
     def inject(self, fault: Fault) -> None:
-        self.faults.set(fault, True)
+        self._set_fault(fault, True)
 
     def clear(self, fault: Fault) -> None:
         powers_up = fault.kind is FaultKind.POWER_LOSS and fault in self.faults.active
-        self.faults.set(fault, False)
+        self._set_fault(fault, False)
         if powers_up:
             car = fault.car
             self.world.outbox += [each for each in self.state() if getattr(each, "car", car) == car]
@@ -193,18 +218,13 @@ class Plant:
             for button in car.buttons.values():
                 button.never_served()
 
-    def _obey(self, outputs: Sequence[Output]) -> None:
-        for output in outputs:
-            by_car = self._car_obeyers.get(type(output))
-            if by_car is None:
-                self._obeyers[type(output)](output)
-            elif not (self.faults.active and self._is_unpowered(output)):
-                by_car[output.car](output)  # type: ignore[union-attr]
-
-    def _is_unpowered(self, output: Output) -> bool:
-        return isinstance(output, Drive | Door) and self.faults.has(
-            FaultKind.POWER_LOSS, output.car
-        )
+    def _set_fault(self, fault: Fault, on: bool) -> None:
+        self.let_progress_wait(False)
+        self.faults.set(fault, on)
+        car = self.cars[fault.car]
+        is_dead = self.faults.has(FaultKind.POWER_LOSS, car.index)
+        for kind, part in ((Drive, car.motor), (Door, car.door)):
+            self._car_obeyers[kind][car.index] = (lambda _: None) if is_dead else part.obey
 
     def _keep(self, name: object, signal: Input, is_on: bool) -> None:
         if is_on:

@@ -1,6 +1,7 @@
 """The floor sensors and limit switches of a shaft, and when a run will pass each of them."""
 
 from bisect import bisect_left, bisect_right
+from itertools import repeat
 from math import ceil
 from operator import itemgetter
 
@@ -15,19 +16,28 @@ from lift_model.timers import to_ms
 LIMIT_SHARE, BUFFER_SHARE = 0.1, 0.25
 
 Switch = FloorSensor | LimitSwitch
-Mark = tuple[int, Switch | DriveReport]
-"""A signal, and how long after the car begins to move it is sent."""
 
 
 class Run(Struct, frozen=True):
-    """One run as the drive will fly it. It ends with its last mark, within the sensor of `floor`."""
+    """One run as the drive will fly it, with times from when the car begins to move.
+
+    At each of `marks_ms` it passes a sensor's edge or has a new report. Once n marks are behind
+    it, so are `edges_passed[n]` of the `edges`, and `reports[n]` stands.
+    """
 
     from_m: float
     to_m: float
     direction: int
-    floor: int
+    target: int
+    floor: int  # whose sensor it ends within
+    creeps: bool
+    is_ordinary: bool  # it will end at its target, at the usual speed
     path: Flight
-    marks: list[Mark]
+    commit_ms: int
+    marks_ms: list[int]
+    edges: list[Switch]
+    edges_passed: list[int]
+    reports: list[DriveReport]
 
     def position_m(self, elapsed_ms: int) -> float:
         return self.from_m + self.direction * self.path.position_m(elapsed_ms / 1000)
@@ -73,7 +83,7 @@ class Shaft:
             return range(bisect_right(self.levels_m, position_m), len(self.levels_m))
         return range(bisect_left(self.levels_m, position_m) - 1, -1, -1)
 
-    def plan(self, drive: Kinematics, from_m: float, to_m: float, target: int) -> Run:
+    def plan(self, drive: Kinematics, from_m: float, to_m: float, target: int, creeps: bool) -> Run:
         """A run that brakes for `target`. With NO_FLOOR it never brakes, and ends at `to_m`."""
         direction, distance_m = UP if to_m > from_m else DOWN, round(abs(to_m - from_m), 9)
         brakes = target != NO_FLOOR
@@ -81,39 +91,51 @@ class Shaft:
         end_ms = to_ms(path.duration_s if brakes else path.time_s(distance_m))
 
         low, high = (bisect_right(self._edges_m, end) for end in sorted((from_m, to_m)))
-        marks: list[Mark] = [
-            (_ms(path.time_s(abs(edge_m - from_m))), going_up if direction == UP else going_down)
-            for edge_m, going_up, going_down in self._edges[low:high][::direction]
-        ]
-        marks += self._drive_reports(drive, from_m, direction, path, target)
-        marks = [(min(offset_ms, end_ms), signal) for offset_ms, signal in marks]
-        marks.sort(key=itemgetter(0))
-        marks.append((end_ms, DriveReport(self._car, Phase.AT_REST, target, target)))
-        return Run(from_m, to_m, direction, self.floor_at(to_m), path, marks)
-
-    def commit_ms(self, drive: Kinematics, from_m: float, floor: int) -> int:
-        """From this long into a run, it is too late to stop at this floor."""
-        return _ms(flight(drive, round(abs(self.levels_m[floor] - from_m), 9)).commit_s)
+        crossed = self._edges[low:high][::direction]
+        edges_ms = [min(end_ms, _ms(path.time_s(abs(edge[0] - from_m)))) for edge in crossed]
+        first_report, changes = self._drive_reports(drive, from_m, direction, path, target)
+        reports = {offset_ms: report for offset_ms, report in changes if offset_ms < end_ms}
+        reports[end_ms] = DriveReport(self._car, Phase.AT_REST, target, target)
+        marks_ms = sorted({*edges_ms, *reports})
+        standing = [first_report]
+        for mark_ms in marks_ms:
+            standing.append(reports.get(mark_ms, standing[-1]))
+        floor = self.floor_at(to_m)
+        return Run(
+            *(from_m, to_m, direction, target, floor, creeps),
+            is_ordinary=brakes and floor == target and not creeps,
+            path=path,
+            commit_ms=min(end_ms, _ms(path.commit_s)),
+            marks_ms=marks_ms,
+            edges=[rising if direction == UP else falling for _, rising, falling in crossed],
+            edges_passed=[0, *map(bisect_right, repeat(edges_ms), marks_ms)],
+            reports=standing,
+        )
 
     def _drive_reports(
         self, drive: Kinematics, from_m: float, direction: int, path: Flight, target: int
-    ) -> list[Mark]:
+    ) -> tuple[DriveReport, list[tuple[int, DriveReport]]]:
+        """The report as the run begins, and each later one but the last, with its time."""
         ahead = self.floors_ahead(from_m, direction)
-        passed = ahead if target == NO_FLOOR else ahead[: ahead.index(target)]
-        reach = ahead[0] if ahead else NO_FLOOR
+        # Each floor on the way drops out of reach when a run to it would begin to slow.
         changes: list[tuple[int, int | None]] = [
-            (self.commit_ms(drive, from_m, floor), floor + direction) for floor in passed
+            (_ms(flight(drive, round(abs(self.levels_m[floor] - from_m), 9)).commit_s), floor)
+            for floor in (ahead if target == NO_FLOOR else ahead[: ahead.index(target)])
         ]
         if path.reaches_speed:
             changes.append((_ms(path.at_peak_s), None))
-        phase, reports = Phase.ACCELERATING, list[Mark]()
-        for offset_ms, new_reach in sorted(changes, key=itemgetter(0)):
-            phase, reach = (Phase.AT_SPEED, reach) if new_reach is None else (phase, new_reach)
-            reports.append((offset_ms, DriveReport(self._car, phase, target, reach)))
+        phase, reach = Phase.ACCELERATING, ahead[0] if ahead else NO_FLOOR
+        first, later = DriveReport(self._car, phase, target, reach), []
+        for offset_ms, passed in sorted(changes, key=itemgetter(0)):
+            phase, reach = (
+                (Phase.AT_SPEED, reach) if passed is None else (phase, passed + direction)
+            )
+            later.append((offset_ms, DriveReport(self._car, phase, target, reach)))
         if target != NO_FLOOR:
-            slowing = DriveReport(self._car, Phase.SLOWING, target, target)
-            reports.append((_ms(path.commit_s), slowing))
-        return reports
+            later.append(
+                (_ms(path.commit_s), DriveReport(self._car, Phase.SLOWING, target, target))
+            )
+        return first, later
 
 
 def _ms(time_s: float) -> int:

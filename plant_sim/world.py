@@ -56,6 +56,10 @@ class Watched(Protocol):
     def press_again(self) -> None: ...
 
 
+class Lagging(Protocol):
+    def catch_up(self) -> None: ...
+
+
 class World:
     def __init__(self, building: Building, start_ms: int, lamp_doors: bool) -> None:
         self.building = building
@@ -65,6 +69,10 @@ class World:
         self.monitors = Monitors(self.clock)
         # Buttons that people have pressed or need, and whose lamps are out. A dict keeps order.
         self.unlit: dict[Watched, None] = {}
+        # Reports of mere progress can wait until the controller is woken by something else. These
+        # parts have some to send. See `Plant.let_progress_wait`.
+        self.progress_can_wait = False
+        self.lagging: dict[Lagging, None] = {}
         # By zone and floor: the cars that are open or opening there.
         self.open_cars: list[dict[int, list[Car]]] = [
             {floor: [] for floor in zone.floors} for zone in building.zones

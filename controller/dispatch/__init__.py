@@ -21,9 +21,12 @@ def make_dispatcher(building: Building, zone: ZoneSpec) -> Dispatcher:
 
 def check_dispatcher(building: Building) -> None:
     """Refuse on loading a dispatcher that could not be made later."""
-    name = building.control.dispatcher
-    if name not in BUILT_IN:
+    if building.control.dispatcher not in BUILT_IN:
         _dispatcher_class(building)
+    if building.control.query is not None:
+        from controller.dispatch.query import check_query
+
+        check_query(building)
 
 
 def _dispatcher_class(building: Building) -> type[Dispatcher]:

@@ -91,7 +91,7 @@ class Dispatcher(ABC):
     """Shares out the calls of one zone. It is asked again whenever a call or a car changes."""
 
     review_ms: int | None = None
-    """If set, it is also asked this often while any hall call waits."""
+    """If set, it is also asked this often while any call waits."""
 
     def __init__(self, building: Building, zone: ZoneSpec) -> None:
         self.building = building
@@ -109,7 +109,7 @@ class Dispatcher(ABC):
         """
 
     def park(self, now_ms: int, cars: Sequence[CarView]) -> Mapping[int, int]:
-        """The floor at which each free car should wait, by its index. Others stay where they are."""
+        """The floor at which each free car should wait, by its index. Others stay put."""
         return {}
 
     def notice_call(self, now_ms: int, call: Call) -> None:  # noqa: B027

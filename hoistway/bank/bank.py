@@ -7,7 +7,8 @@ from hoistway.bank.events import EVENTS, Traveler, TravelerContinue
 from hoistway.bank.expected_time import Journey
 from hoistway.bank.listeners import Listener, Listeners
 from hoistway.bank.requests import Request, current_requests
-from hoistway.simulation import FloorLabel, Simulation
+from hoistway.presses import FloorLabel
+from hoistway.simulation import Simulation
 from lift_model.building import Building
 from lift_model.errors import BadInput, suggest
 from lift_model.signals import LOAD_UNIT, NEVER, NO_FLOOR, Park
