@@ -68,7 +68,7 @@ class Pins:
         return output
 
     def close(self) -> None:
-        """Turn every output off, and leave it driven so: a floating input can start a motor."""
+        """Turn every output off. gpiozero lets go of the pins when the process ends."""
         for output in self._outputs:
             output.set(False)
 

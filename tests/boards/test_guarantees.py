@@ -107,6 +107,19 @@ def test_a_bouncing_press_counts_once_and_a_30_ms_press_always_counts(name):
     assert pushes == [(n % 4, push) for n in range(12) for push in (s.Push.HELD, s.Push.RELEASED)]
 
 
+def test_more_presses_at_once_than_the_queue_holds_are_all_delivered():
+    bench = Bench(rig("mega-32-floors")).connect()
+    for held in (True, False, True):
+        for floor in range(32):
+            bench.circuit.set(Senses.CAR_BUTTON, held, floor)
+            bench.circuit.set(Senses.UP_BUTTON, held, floor)
+        bench.exchange(b"", 30)
+    bench.run(1000)
+    assert bench.end.up
+    assert {button.floor for button in bench.heard(s.CarButton) if button.push} == {*range(32)}
+    assert {button.floor for button in bench.heard(s.HallButton) if button.push} == {*range(31)}
+
+
 def test_a_spike_on_a_sensor_does_not_stop_the_car():
     bench = running(rig("uno-dc"), target=1)
     for _ in range(20):

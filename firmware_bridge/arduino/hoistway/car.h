@@ -66,8 +66,14 @@ void reportDoor(bool always) {
   reports::add(reports::DR, toldDoor[0] = position, toldDoor[1] = door::blocked);
 }
 
+// A wrong polarity holds every button. There is no room to say so of them all, and their presses
+// have been kept.
+void reportIfRoom(const Switch &input, bool active) {
+  if (reports::count < reports::CAPACITY - 8) reportSwitch(input, active);
+}
+
 void reportState() {
-  switches::forEachActive(reportSwitch);
+  switches::forEachActive(reportIfRoom);
   hoist::reportFloor();
   reportDoor(true);
   reportDrive(true);
@@ -133,7 +139,6 @@ void moveDoor(DoorAction action) {
 void loseController() {
   halt();
   door::halt();
-  if (!HAS_STEPPER) hoist::release();
 }
 
 }  // namespace car

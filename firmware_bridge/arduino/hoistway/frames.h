@@ -24,7 +24,7 @@ struct Writer {
   char text[SERIAL_TX_BUFFER_SIZE - 1];
   uint8_t length = 0;
 
-  void word(const char *inFlash) {
+  void append(const char *inFlash) {
     strcpy_P(text + length, inFlash);
     length += strlen_P(inFlash);
   }

@@ -24,9 +24,9 @@ bool isDue(uint32_t timeMs) { return int32_t(nowMs - timeMs) >= 0; }
 
 void renewChallenge() { challenge = (challenge + 1) % (MAX_ID + 1); }
 
-void say(const char *word, int8_t answered = -1) {
+void say(const char *heading, int8_t answered = -1) {
   frames::Writer line;
-  line.word(word);
+  line.append(heading);
   line.number(run);
   if (answered >= 0) line.number(answered);
   line.finish();
@@ -37,20 +37,20 @@ void announce() {
   const int32_t fields[] = {
       VERSION, int32_t(challenge), 1, FLOOR_COUNT, FINGERPRINT, REAL_TIME, frames::BUFFER};
   frames::Writer line;
-  line.word(PSTR("rig"));
+  line.append(PSTR("rig"));
   for (int32_t field : fields) line.number(field);
   line.finish();
   if (line.send()) sendMs = nowMs + ANNOUNCE_MS;
 }
 
 void writeNextLine() {
-  unanswered.word(PSTR("in"));
+  unanswered.append(PSTR("in"));
   unanswered.number(run);
   unanswered.number(number);
   for (carried = 0; carried < reports::count && carried < REPORTS_A_LINE; carried++) {
     const reports::Report &report = reports::at(carried);
-    unanswered.word(PSTR(";"));
-    unanswered.word(reports::NAMES[report.code]);
+    unanswered.append(PSTR(";"));
+    unanswered.append(reports::NAMES[report.code]);
     unanswered.number(0);
     for (uint8_t field = 0; field < report.fieldCount(); field++)
       unanswered.number(report.fields[field]);

@@ -16,7 +16,7 @@ struct Report {
   uint8_t fieldCount() const { return code <= MR ? 3 : code == RS ? 0 : 2; }
 };
 
-constexpr uint8_t CAPACITY = SWITCH_COUNT + 24;  // room for the whole state, at the least
+constexpr uint8_t CAPACITY = SENSOR_COUNT + 32;
 Report queue[CAPACITY];
 uint8_t first, count;
 bool wanted, overflowed;

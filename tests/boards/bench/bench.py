@@ -2,6 +2,7 @@
 
 from random import Random
 
+from firmware_bridge.faulty import PERFECT, FaultyWire
 from firmware_bridge.rig import Rig
 from firmware_bridge.session import ControllerEnd
 from lift_model.signals import Door, DoorAction, DoorPosition, DoorReport, DriveReport, Online
@@ -32,6 +33,8 @@ class Bench:
             self.rig = self.rig._replace(buffer=63)
         self.end = ControllerEnd(self.rig, building.safety.lease_ms, Random(1))
         self.inputs = []
+        self.wire_faults, self._partial = PERFECT, b""
+        self._outwards, self._inwards = FaultyWire(Random(2)), FaultyWire(Random(3))
 
     @property
     def now_ms(self):
@@ -45,8 +48,18 @@ class Bench:
 
     def tick(self, outputs=(), ms=1):
         """Be a live controller for a moment, and return what the board reports."""
-        arrived = self.exchange(self.end.send(self.now_ms, outputs), ms)
+        sent = self._spoiled(self._outwards, self.end.send(self.now_ms, outputs))
+        arrived = self._spoiled(self._inwards, self._whole_lines(self.exchange(sent, ms)))
         return self.end.receive(self.now_ms, arrived)
+
+    def _whole_lines(self, data):
+        lines, newline, self._partial = (self._partial + data).rpartition(b"\n")
+        return lines + newline
+
+    def _spoiled(self, wire, data):
+        if data:
+            wire.write(self.now_ms, data, self.wire_faults)
+        return wire.read(self.now_ms)
 
     def run(self, ms, *outputs):
         for _ in range(ms):

@@ -38,6 +38,7 @@ class BoardInTheLoop:
             self._work_home_switch()
         for signal in plant.state():
             self._work_switch(signal)
+        bench.exchange(b"", 30)  # for the switches to be read
         bench.connect()
         self._lead_ms = bench.now_ms - plant.start_ms
         self.wake_ms = plant.start_ms
