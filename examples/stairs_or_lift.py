@@ -15,8 +15,7 @@ from typing import Any, NamedTuple
 import networkx as nx
 import simpy
 
-from hoistway import Building
-from hoistway.bank import Bank
+from hoistway import Bank, Building
 
 Cell = tuple[int, int, int]  # floor, x, y
 

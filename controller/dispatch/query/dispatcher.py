@@ -23,8 +23,8 @@ REVIEW_MS = 1000
 MAX_ROUNDS = 20
 
 # The rank; to settle ties, whether the car would change, when the request was made, and a count;
-# and then the car's plan and the request.
-Pair = tuple[Any, bool, int, int, list[Call], Call]
+# and then the car and the request.
+Pair = tuple[Any, bool, int, int, Puller, Call]
 
 
 def check_query(building: Building) -> Compiled:
@@ -53,32 +53,25 @@ class Query(Dispatcher):
     ) -> list[list[Call]]:
         self._rounds = self._rounds + 1 if now_ms == self._round_ms else 0
         self._round_ms = now_ms
-        plans: list[list[Call]] = []
         pairs: list[Pair] = []
-        taken: set[Call] = set()
+        pulled: dict[CarView, Call] = {}
         for car in cars:
-            plan = _still_lit(car, hall_calls) if self._rounds > MAX_ROUNDS else []
-            plans.append(plan)
-            if plan:
-                taken.update(plan)
+            if self._rounds > MAX_ROUNDS and _is_still_wanted(car, hall_calls):
+                pulled[car] = car.calls[0]
             elif hall_calls or car.car_calls:
                 puller = self._pullers[car.index]
                 puller.look(now_ms, car)
-                self._add_pairs(puller, hall_calls, plan, pairs)
+                self._add_pairs(puller, hall_calls, pairs)
         pairs.sort()
-        for _, _, _, _, plan, call in pairs:
-            if not plan and call not in taken:
-                plan.append(call)
-                taken.add(call)
-        return plans
+        for _, _, _, _, puller, call in pairs:
+            if puller.car not in pulled and call not in pulled.values() and puller.may_take(call):
+                pulled[puller.car] = call
+        return [[pulled[car]] if car in pulled else [] for car in cars]
 
-    def _add_pairs(
-        self, puller: Puller, hall_calls: Sequence[Call], plan: list[Call], pairs: list[Pair]
-    ) -> None:
+    def _add_pairs(self, puller: Puller, hall_calls: Sequence[Call], pairs: list[Pair]) -> None:
         """No other car can take its best car call, so whatever ranks below that is left out."""
-        car_calls, held, kept = puller.car.car_calls.values(), puller.held, puller.kept
-        best = least = None
-        if car_calls:
+        held, kept, best, least = puller.held, puller.kept, None, None
+        if car_calls := puller.car.car_calls.values():
             select, rank = self._car_rule
             chosen = select(puller, car_calls)
             if kept and kept not in chosen and kept in car_calls:
@@ -88,7 +81,7 @@ class Query(Dispatcher):
                 if least is None or ranked < least or (call is held and ranked == least):
                     best, least = call, ranked
         if best is not None:
-            pairs.append((least, best is not held, best.since_ms, len(pairs), plan, best))
+            pairs.append((least, best is not held, best.since_ms, len(pairs), puller, best))
         if hall_calls:
             select, rank = self._hall_rule
             chosen = select(puller, hall_calls)
@@ -96,9 +89,11 @@ class Query(Dispatcher):
                 chosen.append(kept)
             for call in chosen:
                 ranked = rank(puller, call)
-                if (least is None or ranked <= least) and puller.may_take(call):
-                    pairs.append((ranked, call is not held, call.since_ms, len(pairs), plan, call))
+                if least is None or ranked <= least:
+                    pairs.append(
+                        (ranked, call is not held, call.since_ms, len(pairs), puller, call)
+                    )
 
 
-def _still_lit(car: CarView, hall_calls: Sequence[Call]) -> list[Call]:
-    return [call for call in car.calls if call in hall_calls or call in car.car_calls.values()]
+def _is_still_wanted(car: CarView, hall_calls: Sequence[Call]) -> bool:
+    return bool(car.calls) and car.calls[0] in [*hall_calls, *car.car_calls.values()]

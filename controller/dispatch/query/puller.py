@@ -1,6 +1,7 @@
 """A car as a query sees it: which way it is bound, and where it can still stop."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from controller.calls import Call
 from controller.dispatch.base import CarView
@@ -16,27 +17,29 @@ class Puller:
     whatever WHERE says now, while the car is on its way there or has arrived.
     """
 
+    heading: int
+
     def __init__(self, spec: CarSpec) -> None:
         self.levels_m = spec.levels_m
-        # In whole micrometres, so that two floors up and two down are a tie whatever their height.
-        self.levels_um = [round(level_m * 1e6) for level_m in spec.levels_m]
+        self._distances_m = _distances_m(spec.levels_m)
 
     def look(self, now_ms: int, car: CarView) -> None:
         self.now_ms, self.car = now_ms, car
         self.floor = floor = car.floor
         self.reach = reach = car.reach
         self.is_moving = is_moving = car.is_moving
-        self.z_um = self.levels_um[floor]
+        self.distances_m = self._distances_m[floor]
         heading = car.direction
         self.held = kept = car.calls[0] if car.calls else None
         if kept and ((kept.floor - reach) * heading < 0 if is_moving else kept.floor != floor):
             kept = None
         self.kept = kept
-        self.is_bound = car.answered or bool(car.car_calls)
-        if not self.is_bound:
-            self.heading = heading if kept and is_moving else NO_DIRECTION
+        if car.answered:
+            self.is_bound, self.heading = True, heading
+        elif car.car_calls:
+            self.is_bound, self.heading = True, self._way_of_riders(heading)
         else:
-            self.heading = heading if car.answered else self._way_of_riders(heading)
+            self.is_bound, self.heading = False, heading if kept and is_moving else NO_DIRECTION
 
     def _way_of_riders(self, direction: int) -> int:
         """Onward while any car call lies ahead, and otherwise towards the oldest."""
@@ -48,7 +51,7 @@ class Puller:
     def may_take(self, call: Call) -> bool:
         """Whatever the query, a car that has closed with riders leaves before it opens again."""
         has_shut_here = call.floor == self.floor != self.reach and not self.is_moving
-        return not has_shut_here and self.car.accepts(call)
+        return not call.direction or (not has_shut_here and self.car.accepts(call))
 
     def way_to(self, floor: int) -> int:
         """The direction of one of its own car calls."""
@@ -78,3 +81,9 @@ class Puller:
         if self.held is not None:
             return self.held.floor
         return self.reach if self.is_moving else self.floor
+
+
+@lru_cache(maxsize=1)
+def _distances_m(levels_m: tuple[float, ...]) -> list[list[float]]:
+    """Rounded, so that two floors up and two floors down are a tie whatever their height."""
+    return [[round(abs(there - here), 6) for there in levels_m] for here in levels_m]

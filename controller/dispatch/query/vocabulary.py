@@ -29,7 +29,7 @@ def floor_z(puller: Puller, call: Call) -> float:
 
 
 def distance(puller: Puller, call: Call) -> float:
-    return abs(puller.levels_um[call.floor] - puller.z_um) / 1e6
+    return puller.distances_m[call.floor]
 
 
 def direction(puller: Puller, call: Call) -> float:

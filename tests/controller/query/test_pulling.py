@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from controller.dispatch.query import DEFAULT_QUERY
 from controller.dispatch.query.vocabulary import ARITHMETIC, COMPARISONS, HALL_NAMES
-from hoistway import Simulation, Stranded, simulate
+from hoistway import Arrival, Simulation, Stranded, simulate
 from tests.hoistway.bank.tower import tower
 from tests.random_buildings import random_arrivals, random_building
 
@@ -145,6 +145,11 @@ def test_a_query_that_strands_people_ends_the_run_and_names_their_calls():
     simulation.add_passenger(6, 1)
     with pytest.raises(Stranded, match=r"floor 6 down \(1 waiting\); car 1 to floor 9 \(1 riding"):
         simulation.run()
+
+
+def test_a_query_that_serves_nobody_ends_the_run():
+    with pytest.raises(Stranded, match=r"Stranded calls: floor 4 down \(1 waiting\)"):
+        simulate(tower("WHERE false"), [Arrival(0, 4, 0)])
 
 
 def test_a_query_that_changes_its_mind_at_every_turn_is_not_asked_for_ever():
