@@ -38,6 +38,8 @@ class Need(StrEnum):
 
 
 NEEDS = frozenset[str]({*Need, *FaultKind})
+REPEATABLE = "repeatable"
+"""Not among the NEEDS, since only a bench on the virtual clock can offer it."""
 
 
 class Bench(ABC):

@@ -7,6 +7,7 @@ from hoistway.results import Result
 from hoistway.testing.actions import Actions
 from hoistway.testing.bench import Bench, Need
 from hoistway.testing.conditions import REACTION_MS, Conditions
+from hoistway.testing.stage import named
 from hoistway.testing.timeline import Timeline, snapshot
 from hoistway.testing.vocabulary import Check, Condition, action
 from lift_model.errors import BadInput
@@ -35,11 +36,11 @@ class Lift(Actions, Conditions):
     """
 
     def __init__(
-        self, bench: Bench, start: Sequence[float] = (), tolerate: Collection[Rule] = ()
+        self, bench: Bench, start: Sequence[float] = (), tolerate: Collection[str] = ()
     ) -> None:
         super().__init__(bench)
         self.timeline = Timeline(self.building)
-        self._tolerated = tolerate
+        self._tolerated = {named(Rule, rule, "tolerate") for rule in tolerate}
         self._judged = self._instant_ms = self._steps_at_once = 0
         self._armed: list[tuple[Check, Callable[[], object]]] = []
         bench.observe(self._watch)

@@ -50,6 +50,10 @@ def run_scenario(
         return Verdict(scenario.source, scenario.name, Outcome.NOT_APPLICABLE, str(error))
     began_s = time.monotonic()
     lift, failure = perform(moved, bench)
+    if failure is None and moved.file.twice:
+        again, failure = perform(moved, make_bench(moved.building))
+        if failure is None and again.timeline.steps != lift.timeline.steps:
+            failure = again.failure("twice", "A second run differed from the first.")
     summary = lift.result.summary
     return Verdict(
         scenario.source,
@@ -62,7 +66,7 @@ def run_scenario(
 
 
 def perform(scenario: Scenario, bench: Bench) -> tuple[Lift, Failure | None]:
-    lift, where = Lift(bench, scenario.file.start, scenario.tolerate), "At the start"
+    lift, where = Lift(bench, scenario.file.start, scenario.file.tolerate), "At the start"
     try:
         with lift:
             for number, step in enumerate(scenario.steps, 1):

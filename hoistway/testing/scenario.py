@@ -11,14 +11,12 @@ from pydantic import Field
 from firmware_bridge.faulty import WireFaults
 from hoistway.buildings import CONFIGS, load
 from hoistway.simulation import Observer
-from hoistway.testing.bench import NEEDS, Bench, Need
+from hoistway.testing.bench import NEEDS, REPEATABLE, Bench, Need
 from hoistway.testing.lift import Lift
-from hoistway.testing.stage import named
 from hoistway.testing.steps import Step, read_step
 from lift_model.building import Building, with_settings
 from lift_model.errors import BadInput, suggest
 from lift_model.tables import Table, read_toml, validate
-from plant_sim.monitors import Rule
 from plant_sim.plant import Plant
 
 FORMAT = 1
@@ -35,6 +33,7 @@ class ScenarioFile(Table):
     start: list[float] = []
     needs: list[str] = []
     tolerate: list[str] = []
+    twice: bool = False
     steps: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=MAX_STEPS)]
 
 
@@ -45,20 +44,23 @@ class Scenario:
     file: ScenarioFile
     building: Building
     steps: Sequence[Step]
-    tolerate: frozenset[Rule]
 
     @cached_property
     def needs(self) -> frozenset[str]:
         """Found by a rehearsal, which raises BadInput for a step that the building cannot take."""
         where = self.source
         try:
-            lift = Lift(_Rehearsal(self.building), self.file.start)
+            lift = Lift(_Rehearsal(self.building), self.file.start, self.file.tolerate)
             for number, step in enumerate(self.steps, 1):
                 where = f"{self.source}, step {number}"
                 step.rehearse(lift)
         except BadInput as error:
             raise BadInput(f"{where}: {error}") from None
-        implied = {Need.SETTINGS: self.file.set, Need.SEVERAL_CARS: len(self.building.cars) > 1}
+        implied = {
+            Need.SETTINGS: bool(self.file.set),
+            Need.SEVERAL_CARS: len(self.building.cars) > 1,
+            REPEATABLE: self.file.twice,
+        }
         return frozenset({*lift.needs, *self.file.needs, *filter(implied.get, implied)})
 
     def moved_to(self, building: Building) -> "Scenario":
@@ -92,11 +94,10 @@ def read_scenario(
     try:
         for need in (each for each in file.needs if each not in NEEDS):
             raise BadInput(f'needs has "{need}". {suggest(need, sorted(NEEDS))}')
-        tolerate = frozenset(named(Rule, rule, "tolerate") for rule in file.tolerate)
         building = _building(file, folder, settings or {})
     except BadInput as error:
         raise BadInput(f"{source}: {error}") from None
-    return Scenario(source, file.name or Path(source).stem, file, building, steps, tolerate)
+    return Scenario(source, file.name or Path(source).stem, file, building, steps)
 
 
 def dotted(table: dict[str, Any]) -> dict[str, Any]:

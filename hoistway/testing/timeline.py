@@ -30,14 +30,14 @@ SHOWN_LINES = 60
 class Timeline:
     def __init__(self, building: Building) -> None:
         self._building = building
-        self._steps: deque[tuple[int, str, Sequence[Input], Sequence[Output]]]
-        self._steps = deque(maxlen=KEPT_STEPS)
+        self.steps: deque[tuple[int, str, Sequence[Input], Sequence[Output]]]
+        self.steps = deque(maxlen=KEPT_STEPS)
 
     def note(self, now_ms: int, text: str) -> None:
-        self._steps.append((now_ms, text, (), ()))
+        self.steps.append((now_ms, text, (), ()))
 
     def add(self, now_ms: int, inputs: Sequence[Input], outputs: Sequence[Output]) -> None:
-        self._steps.append((now_ms, "", inputs, outputs))
+        self.steps.append((now_ms, "", inputs, outputs))
 
     def lines(self, most: int = SHOWN_LINES) -> list[str]:
         """The latest lines, and every action of the test's own that came before them."""
@@ -54,7 +54,7 @@ class Timeline:
 
     def _tell(self) -> Iterator[tuple[int, str, str]]:
         lit: set[str] = set()
-        for now_ms, text, inputs, outputs in self._steps:
+        for now_ms, text, inputs, outputs in self.steps:
             if text:
                 yield now_ms, "test", text
             for signal in inputs:

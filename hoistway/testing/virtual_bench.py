@@ -6,7 +6,7 @@ from dataclasses import replace
 from controller.group import Controller
 from firmware_bridge.faulty import PERFECT, FaultyLink, WireFaults
 from hoistway.simulation import Observer, Simulation
-from hoistway.testing.bench import NEEDS, Bench, Need
+from hoistway.testing.bench import NEEDS, REPEATABLE, Bench, Need
 from lift_model.building import Building
 from lift_model.signals import (
     NEVER,
@@ -78,7 +78,7 @@ class VirtualBench(Bench):
     def __init__(self, building: Building, link: str = "memory", wire: bool = True) -> None:
         self.simulation = Simulation(building)
         can = NEEDS - {Need.CLEARS_BOTH_WAYS} - (frozenset() if wire else OVER_THE_WIRE)
-        super().__init__(building, self.simulation.plant, can)
+        super().__init__(building, self.simulation.plant, can | {REPEATABLE})
         self.control = MortalController(self.simulation.controller)
         self._link, self._has_wire = link, wire
         self._wire_faults = PERFECT
@@ -95,7 +95,7 @@ class VirtualBench(Bench):
         return self._wire
 
     def start(self) -> None:
-        self.simulation.far_end = _Prompt(self.connect(self.control))
+        self.simulation.far_end = self._prompt = _Prompt(self.connect(self.control))
         self.simulation.run_until(self.simulation.now_s)
 
     def run_until(self, end_ms: int, is_done: Callable[[], bool]) -> bool:
@@ -112,6 +112,7 @@ class VirtualBench(Bench):
     def restart_controller(self) -> None:
         self.control.restart()
         self._wire.controller_end.end("the controller was restarted")
+        self._prompt.wake(self.simulation.now_ms)
         self.spoil_link(self._wire_faults)
 
     def spoil_link(self, faults: WireFaults) -> None:
@@ -125,13 +126,17 @@ class _Prompt:
     def __init__(self, far_end: ControlStep) -> None:
         self._far_end = far_end
         self._held_ms = NEVER
+        self._only_holds = False
+
+    def wake(self, now_ms: int) -> None:
+        self._held_ms, self._only_holds = now_ms, False
 
     @property
     def wake_ms(self) -> int:
         return self._far_end.wake_ms if self._held_ms == NEVER else self._held_ms
 
     def step(self, now_ms: int, inputs: Sequence[Input]) -> Sequence[Output]:
-        is_due = inputs or self._held_ms == NEVER or self._far_end.wake_ms <= now_ms
+        is_due = inputs or not self._only_holds or self._far_end.wake_ms <= now_ms
         outputs = self._far_end.step(now_ms, inputs) if is_due else ()
-        self._held_ms = now_ms if outputs else NEVER
+        self._held_ms, self._only_holds = (now_ms, True) if outputs else (NEVER, False)
         return outputs

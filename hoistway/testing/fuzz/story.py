@@ -30,7 +30,8 @@ class Story:
     def __init__(self, random: Random, building: Building) -> None:
         self._random = random
         self._building = building
-        self._span_s = span_s(building)
+        # In some stories everything happens at once.
+        self._span_s = span_s(building) * random.choice([0.1, 0.3, 1])
         self._disturbances: list[Callable[[CarSpec], Iterator[Step]]] = [
             *[self._fault] * 8,
             *[self._key] * 3,
@@ -50,7 +51,7 @@ class Story:
         steps += [self._press(random.choice(cars)) for _ in range(random.randint(0, 3))]
         # Trouble gathers on one car, since it is faults that meet which find mistakes.
         unlucky = random.choice(cars)
-        for _ in range(random.choice([0, 1, 1, 2, 2, 3, 4, 6])):
+        for _ in range(random.choice([0, 1, 2, 2, 3, 4, 6, 9])):
             car = unlucky if random.random() < 0.6 else random.choice(cars)
             steps += self._in_time(random.choice(self._disturbances)(car), car)
         return sorted(steps, key=itemgetter("at_s"))
@@ -63,7 +64,7 @@ class Story:
                 step["when"] = {"is": random.choice(MOMENTS), "car": car.index + 1}
             yield step | {"at_s": round(at_s, 3)}
             is_costly = step["do"] == "spoil_link" and "cut" not in step
-            longest_s = LONGEST_LINK_FAULT_S if is_costly else self._span_s
+            longest_s = LONGEST_LINK_FAULT_S if is_costly else span_s(self._building)
             at_s += longest_s * random.choice([0.002, 0.05, 0.3, 1]) * random.random()
 
     def _time_s(self) -> float:
