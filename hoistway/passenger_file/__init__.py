@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -61,7 +61,8 @@ class PassengerFile:
         """Counting lines is ten times quicker than reading them. A pipe has no size to go by."""
         if os.fstat(file.fileno()).st_size >= MAX_PASSENGERS * SHORTEST_ROW_BYTES:
             read_header(file)
-            if any(islice(filterfalse(str.isspace, file), MAX_PASSENGERS, None)):
+            rows = filter(None, map(str.strip, file))
+            if any(islice(rows, MAX_PASSENGERS, None)):
                 raise self._too_long()
             file.seek(0)
 
