@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from firmware_bridge.ttk4145.messages import check_building
-from hoistway.lab.stand import Hall, Stand
+from hoistway.lab.hall import Hall
+from hoistway.lab.stand import Stand
 from lift_model.building import Building
 from lift_model.signals import DOWN, UP, Input, Output
 from plant_sim.arrival import Arrival

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from firmware_bridge.ttk4145.messages import (
     CAB,
-    DIRECTION_OF_KIND,
     KIND_OF_DIRECTION,
     SIZE,
     Button,
@@ -12,6 +11,7 @@ from firmware_bridge.ttk4145.messages import (
     buttons_of,
     message,
 )
+from hoistway.lab.hall import Hall
 from lift_model.building import Building
 from lift_model.signals import (
     DOWN,
@@ -28,7 +28,6 @@ from lift_model.signals import (
     Drive,
     FloorSensor,
     HallButton,
-    HallLamp,
     Input,
     Key,
     KeySwitch,
@@ -38,39 +37,12 @@ from lift_model.signals import (
 )
 
 PRESS_MS = 200
+# Nobody presses a button in a controller's first poll, and some crash if that happens.
+FIRST_POLL_MS = 100
 # The motor and the door are set by two messages, which may come in either order this far apart.
 PAIR_MS = 50
 # The rest of a message that has not come in this time never will.
 PARTIAL_MS = 1000
-
-
-class Hall:
-    """The lifts that share landings. Each has hall buttons and lamps of its own."""
-
-    def __init__(self) -> None:
-        self.stands: list[Stand] = []
-        self._lit: set[Button] = set()
-        self._turns: dict[Button, int] = {}
-
-    def press(self, now_ms: int, button: Button) -> None:
-        """People press one lift's button, and take the lifts in turn."""
-        alive = [stand for stand in self.stands if stand.has_controller] or self.stands
-        self._turns[button] = turn = self._turns.get(button, button[1] - 1) + 1
-        alive[turn % len(alive)].released_ms[button] = now_ms + PRESS_MS
-
-    def dissent(self) -> list[tuple[int, int, int]]:
-        """The car, kind and floor of each hall lamp that is out, but lit on another lift."""
-        running = [stand for stand in self.stands if stand.is_polled]
-        lit = {button for stand in running for button in stand.lit if button[0] != CAB}
-        return [(stand.car, *button) for stand in running for button in sorted(lit - stand.lit)]
-
-    def lamp(self, button: Button) -> list[Output]:
-        """A landing is lit while any running controller lights it."""
-        is_lit = any(button in stand.promised for stand in self.stands)
-        if is_lit == (button in self._lit):
-            return []
-        self._lit ^= {button}
-        return [HallLamp(0, button[1], DIRECTION_OF_KIND[button[0]], is_lit)]
 
 
 class Stand:
@@ -86,9 +58,10 @@ class Stand:
         self.listeners: list[Callable[[str], None]] = []  # each is told of malformed messages
         self.has_controller = self.is_polled = False
         self.has_power = True
-        self.released_ms: dict[Button, int] = {}
         self.lit: set[Button] = set()
         self.promised: set[Button] = set()  # the hall lamps that the present controller has lit
+        self._released_ms: dict[Button, int] = {}
+        self._awake_ms = 0
         self._sensors: list[int] = []
         self._stop = self._obstruction = False
         self._motor = self._wanted_motor = NO_DIRECTION
@@ -130,6 +103,9 @@ class Stand:
                 case Online(_, on):
                     self.has_power = on
 
+    def tap(self, now_ms: int, button: Button) -> None:
+        self._released_ms[button] = max(now_ms, self._awake_ms) + PRESS_MS
+
     def serve(self, now_ms: int, data: bytes) -> bytes:
         """Obey these bytes, and return the answers. At `wake_ms`, call it with none."""
         if now_ms >= self._partial_ends_ms and not data:
@@ -152,14 +128,21 @@ class Stand:
             # Even a bad read is answered, or the controller would wait for ever.
             return message(Code.READ_BUTTON) if code == Code.READ_BUTTON else b""
         if code == Code.READ_BUTTON:
-            self.is_polled = True
-            return bytes((code, now_ms < self.released_ms.get((first, second), 0), 0, 0))
+            return bytes((code, self._is_pressed(now_ms, (first, second)), 0, 0))
         if code == Code.READ_FLOOR:
             return bytes((code, 1, self._sensors[-1], 0) if self._sensors else (code, 0, 0, 0))
         if code >= Code.READ_STOP:
             return bytes((code, self._stop if code == Code.READ_STOP else self._obstruction, 0, 0))
         self._set(now_ms, *sent)
         return b""
+
+    def _is_pressed(self, now_ms: int, button: Button) -> bool:
+        if not self.is_polled:
+            self.is_polled, self._awake_ms = True, now_ms + FIRST_POLL_MS
+            for each, released_ms in self._released_ms.items():
+                if now_ms < released_ms < NEVER:
+                    self.tap(now_ms, each)
+        return self._awake_ms <= now_ms < self._released_ms.get(button, 0)
 
     def _mistake(self, code: int, first: int, second: int, third: int) -> str | None:
         floor = on = 0
@@ -223,9 +206,9 @@ class Stand:
 
     def _push(self, now_ms: int, button: Button, push: Push) -> None:
         if push is not Push.TAPPED:
-            self.released_ms[button] = NEVER if push is Push.HELD else 0
+            self._released_ms[button] = NEVER if push is Push.HELD else 0
         elif button[0] == CAB:
-            self.released_ms[button] = now_ms + PRESS_MS
+            self.tap(now_ms, button)
         elif self is self._hall.stands[0]:  # every lift is told of it, but it is one press
             self._hall.press(now_ms, button)
 

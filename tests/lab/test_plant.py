@@ -147,7 +147,8 @@ async def test_a_port_in_use_is_an_error_that_says_so(lab):
 def stands(cars=1):
     plant = make_plant(BUILDING.changed({"cars.count": cars}))
     for stand in plant.stands:
-        stand.connect([], 0)
+        stand.connect([], -1000)
+        stand.serve(-1000, bytes([6, 0, 0, 0]))
     return plant.stands
 
 
@@ -156,6 +157,14 @@ def test_a_press_lasts_200_ms():
     stand.sense(1000, [CarButton(0, 3)])
     assert stand.serve(1199, bytes([6, 2, 3, 0, 6, 2, 2, 0])) == bytes([6, 1, 0, 0, 6, 0, 0, 0])
     assert stand.serve(1200, bytes([6, 2, 3, 0])) == bytes([6, 0, 0, 0])
+
+
+def test_a_press_waits_for_the_end_of_a_controllers_first_poll():
+    [stand] = make_plant(BUILDING).stands
+    stand.connect([], 0)
+    stand.sense(0, [CarButton(0, 3)])
+    seen = [stand.serve(now_ms, bytes([6, 2, 3, 0]))[1] for now_ms in (5, 104, 105, 304, 305)]
+    assert seen == [0, 0, 1, 1, 0]
 
 
 def test_a_message_may_come_in_pieces():
