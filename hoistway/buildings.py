@@ -1,6 +1,7 @@
 """Finding and loading building files."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -35,5 +36,7 @@ def load(building: str | os.PathLike[str], settings: dict[str, Any] | None = Non
         path = bundled_file(path.name)
     tables = {"name": path.stem} | read_toml(path)
     loaded = Building(with_settings(tables, settings or {}), str(building))
+    if ":" in loaded.control.dispatcher and str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))  # unlike `python`, an installed command does not look here
     check_dispatcher(loaded)
     return loaded

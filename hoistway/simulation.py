@@ -90,9 +90,9 @@ class Simulation(Presses):
         `progress` is told how many are delivered, and of how many. Only those who arrive in the
         `measured` span of milliseconds count towards the waits. Raises Stranded rather than hang.
         """
+        self._exchange(self.now_ms)
         plant, watch = self.plant, StrandingWatch(self.plant)
         began_s, began_ms = time.monotonic(), self.now_ms
-        self._exchange(self.now_ms)
         while not plant.finished:
             if speed is None:
                 end_ms = max(self.now_ms + SLICE_MS, plant.wake_ms if watch.is_empty else 0)

@@ -25,7 +25,10 @@ def random_building(rng: random.Random, dispatcher: str) -> Building:
             "simultaneous_transfers": rng.choice([1, 1, 2, 3]),
             "reopen_on_call": rng.random() < 0.5,
         },
-        "control": {"dispatcher": dispatcher, "trip_plan": rng.choice(["dynamic"] * 2 + ["locked"])},
+        "control": {
+            "dispatcher": dispatcher,
+            "trip_plan": rng.choice(["dynamic"] * 2 + ["locked"]),
+        },
     }
     if rng.random() < 0.3:
         tables["control"]["return_home_after_s"] = rng.choice([0, 30])

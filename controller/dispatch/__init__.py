@@ -3,6 +3,7 @@
 from pkgutil import resolve_name
 
 from controller.dispatch.base import Dispatcher
+from controller.dispatch.checked import checked
 from lift_model.building import Building, ZoneSpec
 from lift_model.errors import BadInput, suggest
 
@@ -40,4 +41,4 @@ def _dispatcher_class(building: Building) -> type[Dispatcher]:
         raise BadInput(f"{where}, which cannot be loaded: {error}.") from None
     if not (isinstance(found, type) and issubclass(found, Dispatcher)):
         raise BadInput(f"{where}, which is not a subclass of hoistway.Dispatcher.")
-    return found
+    return found if name in BUILT_IN else checked(found)

@@ -1,0 +1,34 @@
+"""A run depends on its building, passengers and seed, and on nothing else."""
+
+import random
+
+import pytest
+
+import hoistway
+from controller.dispatch import BUILT_IN
+from hoistway.demand import arrivals_for
+from tests.random_buildings import random_arrivals, random_building
+
+
+def outcome(dispatcher, seed, link="memory", is_observed=False):
+    rng = random.Random(seed)
+    building = random_building(rng, dispatcher)
+    arrivals = arrivals_for(building, random_arrivals(rng, building, 30))
+    with hoistway.Simulation(building, arrivals, link) as simulation:
+        if is_observed:
+            simulation.observe(lambda *_: None)
+        result = simulation.run()
+    return list(result.journeys), [list(runs) for runs in result.runs], result.summary
+
+
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("dispatcher", BUILT_IN)
+def test_holding_back_progress_reports_changes_no_result(dispatcher, seed):
+    assert outcome(dispatcher, seed) == outcome(dispatcher, seed, is_observed=True)
+
+
+@pytest.mark.parametrize("dispatcher", BUILT_IN)
+def test_every_dispatcher_gives_the_same_result_over_every_link(dispatcher, broker):
+    in_memory = outcome(dispatcher, 1)
+    assert outcome(dispatcher, 1, "serial") == in_memory
+    assert outcome(dispatcher, 1, broker.url) == in_memory
