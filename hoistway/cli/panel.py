@@ -15,7 +15,7 @@ from hoistway.cli.realtime import State
 from lift_model.errors import BadInput
 
 if TYPE_CHECKING:
-    from hoistway.panel.scene import Scene
+    from hoistway.panel.scene import PacedScene
     from lift_model.building import Building
     from plant_sim.arrival import Arrival
 
@@ -45,6 +45,7 @@ def panel(
         datetime | None,
         typer.Option(metavar="HH:MM", formats=["%H:%M", "%H:%M:%S"], help="Begin at this time."),
     ] = None,
+    paused: Annotated[bool, typer.Option("--paused", help="Begin with the clock stopped.")] = False,
     empty: Annotated[
         bool, typer.Option("--empty", help="Nobody comes unless you add them.")
     ] = False,
@@ -71,6 +72,10 @@ def panel(
     from hoistway.panel import server
     from hoistway.panel.access import Access
 
+    def show(scene: "PacedScene") -> None:
+        scene.pace.is_paused = paused
+        server.run(server.serve(scene, port, access, when_ready))
+
     access = Access(host, token)
     when_ready = typer.launch if browser and access.is_local and _is_at_desktop() else None
     traffic = {"--template": template, "--demand": demand}
@@ -79,7 +84,7 @@ def panel(
         live = {"BUILDING": building, "--link": link, "--api": api, "--record": record}
         changes = {"--set": settings, "--cars": cars, "--dispatcher": dispatcher, "--state": state}
         _refuse("--play", live | changes | people)
-        server.run(server.serve(_playback(play, speed, at), port, access, when_ready))
+        show(_playback(play, speed, at))
         return
     if building is None:
         raise BadInput("Give a building, such as erc, or --play and a recording.")
@@ -88,7 +93,7 @@ def panel(
     if link:
         from hoistway.realtime import controlling
 
-        _refuse("--link", people | {"--speed": speed, "--at": at})
+        _refuse("--link", people | {"--speed": speed, "--at": at, "--paused": paused or None})
         with controlling(loaded, link, state, record, api) as runner:
             runner.run(server.beside(runner, port, access, when_ready))
         return
@@ -99,8 +104,7 @@ def panel(
         _refuse("--passengers", traffic)
     with ExitStack() as exits:
         arrivals = [] if empty else _arrivals(loaded, passengers, seed)
-        scene = _simulated(exits, loaded, arrivals, speed, at, record, api)
-        server.run(server.serve(scene, port, access, when_ready))
+        show(_simulated(exits, loaded, arrivals, speed, at, record, api))
 
 
 def _refuse(reason: str, others: Mapping[str, object]) -> None:
@@ -127,7 +131,7 @@ def _arrivals(building: "Building", passengers: Path | None, seed: int) -> list[
     return arrivals_for(building, passengers, seed) if has_people else []
 
 
-def _playback(path: Path, speed: float | None, at: datetime | None) -> "Scene":
+def _playback(path: Path, speed: float | None, at: datetime | None) -> "PacedScene":
     from hoistway.panel.playback import Playback
     from hoistway.recording import Recording
 
@@ -145,7 +149,7 @@ def _simulated(
     at: datetime | None,
     record: Path | None,
     api: str | None,
-) -> "Scene":
+) -> "PacedScene":
     from hoistway.panel.simulated import Simulated
     from hoistway.simulation import Simulation
 

@@ -36,10 +36,11 @@ class Access:
 
     @web.middleware
     async def admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        host = request.headers.get("Host", "")
         # Another site can point a name of its own at loopback, and then counts as the same origin.
-        if self.is_local and not _is_loopback(_name(request.host)):
+        if self.is_local and not _is_loopback(_name(host)):
             raise web.HTTPForbidden(text="The panel answers only to localhost.")
-        own_origins = (None, f"http://{request.host}", f"https://{request.host}")
+        own_origins = (None, f"http://{host}", f"https://{host}")
         if request.headers.get("Origin") not in own_origins:
             raise web.HTTPForbidden(text="Pages from other sites cannot use the panel.")
         if self._token is not None:

@@ -12,6 +12,8 @@ from lift_model.errors import BadInput
 from lift_model.signals import FireKey, Input, KeySwitch, Mode, Online, Output, Recall
 from plant_sim.plant import Plant
 
+Which = tuple[int | None, int | None]
+"""A switch, by its car and its key. The fire key has neither."""
 FIRE_KEY = (None, None)
 
 
@@ -22,7 +24,8 @@ class AtController(Scene):
         super().__init__(runner.building, "Controller")
         self._runner, self._wires = runner, Wires(self.building)
         self._own_turns: list[Input] = []
-        self._turned_at_rig: set[tuple[int | None, int | None]] = set()
+        self._on_at_rig: set[Which] = set()
+        self._on_from_page: dict[Which, KeySwitch | FireKey] = {}
         runner.observe(self._read)
         self.powers |= pressing(self.building, self._press)
 
@@ -39,21 +42,37 @@ class AtController(Scene):
     def _press(self, signal: Input) -> None:
         if isinstance(signal, KeySwitch | FireKey):
             # Whoever turned a key at the rig may have their hands in it.
-            if _which(signal) in self._turned_at_rig:
+            if _which(signal) in self._on_at_rig:
                 raise BadInput("That switch is on at the rig. Turn it off there.")
             self._own_turns.append(signal)
         self._runner.press(signal)
 
     def _read(self, now_ms: int, inputs: Sequence[Input], outputs: Sequence[Output]) -> None:
         self._wires.read(now_ms, inputs, outputs)
+        came_online = set()
         for signal in inputs:
-            if self._own_turns and signal is self._own_turns[0]:
-                del self._own_turns[0]
-            elif isinstance(signal, KeySwitch | FireKey):
-                is_on = signal.on if isinstance(signal, KeySwitch) else signal.recall != Recall.OFF
-                (self._turned_at_rig.add if is_on else self._turned_at_rig.discard)(_which(signal))
+            if isinstance(signal, KeySwitch | FireKey):
+                self._note_turn(signal)
             elif isinstance(signal, Online):
-                self._turned_at_rig = {key for key in self._turned_at_rig if key[0] != signal.car}
+                self._on_at_rig = {key for key in self._on_at_rig if key[0] != signal.car}
+                if signal.on:
+                    came_online.add(signal.car)
+        # A car that rejoins has only the keys that its rig reports, so the page's are turned again.
+        for (car, _), switch in self._on_from_page.items():
+            if car in came_online:
+                self._press(switch)
+
+    def _note_turn(self, switch: KeySwitch | FireKey) -> None:
+        is_own = bool(self._own_turns) and switch is self._own_turns[0]
+        if is_own:
+            del self._own_turns[0]
+        self._on_at_rig.discard(key := _which(switch))
+        self._on_from_page.pop(key, None)
+        if switch.on if isinstance(switch, KeySwitch) else switch.recall is not Recall.OFF:
+            if is_own:
+                self._on_from_page[key] = switch
+            else:
+                self._on_at_rig.add(key)
 
 
 class AtPlant(Scene):
@@ -88,5 +107,5 @@ def scene_of(runner: ControlRunner | EquipmentRunner) -> Scene:
     return AtPlant(runner, runner.equipment)
 
 
-def _which(switch: KeySwitch | FireKey) -> tuple[int | None, int | None]:
+def _which(switch: KeySwitch | FireKey) -> Which:
     return (switch.car, switch.key) if isinstance(switch, KeySwitch) else FIRE_KEY

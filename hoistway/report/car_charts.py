@@ -23,8 +23,8 @@ from plant_sim.ledger import Ledger
 
 PROFILES = {
     "general_states_s": {
-        "travel_loaded": ("Travelling loaded", BLUE),
-        "travel_empty": ("Travelling empty", SKY),
+        "travel_loaded": ("Travel, loaded", BLUE),
+        "travel_empty": ("Travel, empty", SKY),
         "loading": ("Loading", TEAL),
         "unloading": ("Unloading", AMBER),
         "busy": ("Busy with the door", GREY),

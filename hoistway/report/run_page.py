@@ -118,7 +118,7 @@ def _waits(result: Result) -> Iterator[Section]:
         f"{worst['mean_wait_s']:,.1f} s for {counted(worst['passengers'], 'passenger')}."
     )
     yield Section("Demand and waits over time", wait_charts.through_the_run(result), note)
-    note = "By the floor where people waited. The dark bar is the mean, the pale one the longest."
+    note = "By the floor where people waited. The solid bar is the mean, the faint one the longest."
     yield Section("Waits by floor", [wait_charts.by_floor(result, journeys)], note)
     if summary["kinds"] and is_steady:
         yield _kinds(summary["kinds"])
@@ -158,7 +158,7 @@ def _paths(result: Result) -> Iterator[Section]:
 def _cars(cars: list[dict[str, Any]]) -> Iterator[Section]:
     profiles = [
         car_charts.profile("General states", "general_states_s", cars),
-        car_charts.profile("Lift states", "custom_states_s", cars),
+        car_charts.profile("Custom states", "custom_states_s", cars),
     ]
     yield Section("How the cars spent their time", profiles)
     counts = ("riders", "starts", "floors_travelled", "distance_m")

@@ -14,7 +14,7 @@ export class Cars {
       byId("cars").tBodies[0].append(row);
       return cells;
     });
-    byId("cars").classList.toggle("many", layout.cars.length > 6);
+    byId("cars").classList.toggle("many", layout.cars.length > 4);
     arrowKeys(byId("cars"));
     this.#makeSwitches();
   }
@@ -70,6 +70,6 @@ export class Cars {
     this.hold = button("Hold door", (car) => ["DoorButton", car, OPEN, this.car.is_held_open ? RELEASED : HELD]);
     this.keys = KEYS.map((name, key) => button(name, (car) => ["KeySwitch", car, key, !this.car.keys.includes(key)]));
     this.keys[0].classList.add("danger");
-    byId("car-switches").append(open, close, this.hold, ...this.keys);
+    byId("car-switches")?.append(open, close, this.hold, ...this.keys);
   }
 }

@@ -20,9 +20,9 @@ export class Shaft {
     this.marks = make("div.marks");
     const { floors } = layout.zones[layout.cars[index].zone];
     const doors = floors.map((floor) => styled(make("div.doorway"), { floor }));
-    const well = styled(make("div.well"), { bottom: floors[0], top: floors.at(-1) });
+    this.rope = make("div.rope");
+    const well = styled(make("div.well", {}, this.rope), { bottom: floors[0], top: floors.at(-1) });
     this.element = make("div.shaft", { ...choose, "data-car": index + 1 }, well, doors, this.marks, this.car);
-    styled(this.element, { top: floors.at(-1) });
   }
 
   show(car, isSelected) {
@@ -48,7 +48,7 @@ export class Shaft {
   /** `at` counts floors from the bottom, and `open` runs from 0 to 1. */
   place(at, open) {
     const place = `${at} ${open}`;
-    if (place !== this.placed) styled(this.car, { floor: at, open });
+    if (place !== this.placed) [this.car, this.rope].forEach((part) => styled(part, { floor: at, open }));
     this.placed = place;
   }
 
