@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # Load weighing passes hall calls from this share of the capacity, as is usual in the trade.
 FULL_SHARE = 0.8
+# A dispatcher that holds a door for more riders is asked again this often.
+HOLD_MS = 1000
 
 
 class Car:
@@ -144,7 +146,7 @@ class Car:
             self.shut_on = NO_DIRECTION
             if self.direction != self.indicators.lantern_direction and self.rule.in_group:
                 self.indicators.lantern(self.direction)
-            if self.sensed.door is not LOCKED:
+            if self.sensed.door is not LOCKED and not door.is_reopening:
                 self._answer(floor)
                 door.close_if_ready()
 
@@ -161,7 +163,9 @@ class Car:
         here = towards = NO_DIRECTION
         for call in self.calls:
             if call.floor == floor:
-                way = call.direction
+                # Whoever called again was left behind, and waits until the riders are out.
+                is_passed = call.direction == self.shut_on and self.door.state is CLOSED
+                way = NO_DIRECTION if is_passed and self.car_calls else call.direction
                 here = here or way
             else:
                 way = UP if call.floor > floor else DOWN
@@ -206,7 +210,8 @@ class Car:
         return self.rule.moves and self._is_wanted_here(floor)
 
     def _is_kept_open(self, floor: int) -> bool:
-        has_somewhere_to_go = self.rule.moves and any(call.floor != floor for call in self.calls)
+        calls = [self.errand] if self.errand else self.calls  # even before the dispatcher's word
+        has_somewhere_to_go = self.rule.moves and any(call.floor != floor for call in calls)
         return self.door_held or (self.rule.waits_open and not has_somewhere_to_go)
 
     def _answer(self, floor: int) -> None:
@@ -266,6 +271,10 @@ class Car:
             self.answered = False
             self.door.linger()
             self._context.decisions.append(self.act)
+            return False
+        may_hold = self.car_calls and self.is_routine and not self.door.is_hurried
+        if may_hold and self._zone.dispatcher.holds_door(self._context.clock.now_ms, self):
+            self.door.linger(HOLD_MS)
             return False
         return True
 

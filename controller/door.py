@@ -66,6 +66,8 @@ class CarDoor:
         self._timer = context.clock.timer(self._time_up)
         self._retry = context.clock.timer(lambda: car.troubles.end(Trouble.DOOR_WONT_OPEN))
         self._dwelt = False
+        self.is_hurried = False  # someone has pressed door-close since it opened
+        self.is_reopening = False  # from ajar, so only "fully open" can show that it has obeyed
         self.since_ms = 0  # when it last changed state
         self.busy_ms = 0  # when it began to open for a call, or the load last changed
         self.machine = TableMachine(self, DoorState, DOOR)
@@ -85,7 +87,7 @@ class CarDoor:
         self._outbox.append(self._to_close)
 
     def cut_dwell(self) -> None:
-        self._dwelt = self.state is OPEN
+        self._dwelt = self.is_hurried = self.state is OPEN
         self.close_if_ready()
 
     def close_if_ready(self) -> None:
@@ -99,9 +101,10 @@ class CarDoor:
         if self._car.may_close_door():
             self.close()
 
-    def linger(self) -> None:
-        """Put off closing until the decisions of this step are made."""
-        self._timer.start(self._clock.now_ms + 1)
+    def linger(self, span_ms: int = 1) -> None:
+        """Put off closing, by default until the decisions of this step are made."""
+        self._dwelt = False
+        self._timer.start(self._clock.now_ms + span_ms)
 
     def forget(self) -> None:
         self._timer.cancel()
@@ -127,7 +130,9 @@ class CarDoor:
             if position is FULLY_OPEN and state is OPENING:
                 self.opened()
                 self._dwell()
-            if before is LOCKED and position is not LOCKED:
+            is_reopened = self.is_reopening and self.state is OPEN
+            if is_reopened or (before is LOCKED and position is not LOCKED):
+                self.is_reopening = False
                 self._car.door_unlocked()
 
     def _open(self) -> None:
@@ -136,6 +141,7 @@ class CarDoor:
         elif self.state is not OPENING:
             self.start_opening()
             self._move(self._to_open)
+            self.is_reopening = self._sensed.door is DoorPosition.AJAR
             if self._sensed.door is FULLY_OPEN:
                 self.opened()
                 self._dwell()
@@ -152,6 +158,7 @@ class CarDoor:
 
     def _lock(self) -> None:
         self.locked()
+        self.is_hurried = False
         self._timer.cancel()
         if self._troubles.active:
             self._troubles.end(Trouble.DOOR_WONT_CLOSE)

@@ -79,6 +79,11 @@ class Controller:
             Online: self._read_online,
         }
 
+    def prepare(self, passengers: int | None = None) -> None:
+        """Let the dispatchers set up for a run of this many people, or for service without end."""
+        for zone in self.zones:
+            zone.dispatcher.prepare(passengers)
+
     def step(self, now_ms: int, inputs: Sequence[Input]) -> Sequence[Output]:
         """Read the inputs, run what is due and decide. `wake_ms` then says when to step again."""
         clock, by_car, decisions = self._clock, self._car_readers, self._decisions

@@ -66,7 +66,7 @@ class HeldButtons:
                 return False
             self._stuck_at_ms[button] = self._clock.now_ms + self._limit_ms
             self._timer.start(min(self._stuck_at_ms.values()))
-        elif push is Push.RELEASED:
+        else:
             self._stuck_at_ms.pop(button, None)
             if button in self._stuck:
                 self._stuck.remove(button)

@@ -47,6 +47,7 @@ class Simulation(Presses):
         self.building = building
         self.plant = Plant(building, arrivals, start_ms)
         self.controller = Controller(building)
+        self.controller.prepare(len(arrivals))
         self.far_end: ControlStep = self.controller
         self._observers: list[Observer] = []
         self._exits = ExitStack()

@@ -114,6 +114,7 @@ class Car:
 
     def show_status(self, status: Status) -> None:
         before, self.status = self.status, status
+        self._world.monitors.link_heard()  # every session begins with a status
         self.logbook.set_parking(status.parking)
         if self.open_at is not None and status.mode is not before.mode:
             self._offer_changed(self.open_at, NO_DIRECTION if status.mode is NORMAL else None)

@@ -9,6 +9,8 @@ from plant_sim.world import Person, World
 
 # People wait this long for a keypad to answer before they key their floor in again.
 KEYPAD_PATIENCE_MS = 5000
+# With this many still to be told a car, the rest of a crowd queues for the keypads.
+MOST_UNANSWERED = 20
 
 
 class Landing:
@@ -79,19 +81,21 @@ class KeypadLanding(Landing):
 
     def __init__(self, world: World, zone: int, floor: int, direction: int) -> None:
         super().__init__(world, zone, floor, direction)
+        self._queue: deque[Person] = deque()  # those who have yet to key in
         self._by_ticket: dict[int, Person] = {}
         self._keyed_ms: dict[int, int] = {}  # by ticket, until answered
         self._standing: dict[int, int] = {}  # the car that each ticket shows
 
     def arrive(self, person: Person) -> None:
         self.waiting.append(person)
-        self._by_ticket[person.id] = person
-        self._key_in(person)
+        self._queue.append(person)
+        self._move_queue_up()
 
     def next_to_board(self, car: int, room: int) -> Person | None:
-        for place, person in enumerate(self.waiting):
+        for person in self._by_ticket.values():
             if person.told == car and person.size <= room:
-                del self.waiting[place], self._by_ticket[person.id]
+                self.waiting.remove(person)
+                del self._by_ticket[person.id]
                 return person
         return None
 
@@ -100,6 +104,7 @@ class KeypadLanding(Landing):
         if answer.car != NO_CAR:
             self._standing[ticket] = answer.car
             self._keyed_ms.pop(ticket, None)
+            self._move_queue_up()
             if not self._keyed_ms:
                 self._world.unlit.pop(self, None)
             if person is not None:
@@ -125,7 +130,7 @@ class KeypadLanding(Landing):
             self._world.unlit[self] = None
 
     def car_closing(self, car: int) -> None:
-        for person in self.waiting:
+        for person in self._by_ticket.values():
             if person.told == car:
                 self._key_in(person)
 
@@ -133,6 +138,12 @@ class KeypadLanding(Landing):
         super().never_served()
         for car in self._standing.values():
             self._world.monitors.report(Rule.CALL_NEVER_SERVED, car, self.floor)
+
+    def _move_queue_up(self) -> None:
+        while self._queue and len(self._keyed_ms) < MOST_UNANSWERED:
+            person = self._queue.popleft()
+            self._by_ticket[person.id] = person
+            self._key_in(person)
 
     def _key_in(self, person: Person) -> None:
         person.told = NO_CAR

@@ -44,6 +44,7 @@ class Monitors:
         self._timer = clock.timer(self._judge_lamps)
         self._suspects: list[tuple[int, int, int, Callable[[], bool]]] = []
         self._may_cancel_until_ms = -NEVER
+        self._unheard_since_ms = NEVER
         self.violations: list[Violation] = []
 
     def report(self, rule: Rule, car: int, floor: int) -> None:
@@ -53,6 +54,15 @@ class Monitors:
         """Fire recall, independent service and out of service may cancel calls."""
         grace_ms = min(self._may_cancel_until_ms, self._clock.now_ms + MODE_GRACE_MS)
         self._may_cancel_until_ms = NEVER if allowed else grace_ms
+
+    def link_lost(self) -> None:
+        self._unheard_since_ms = min(self._unheard_since_ms, self._clock.now_ms)
+
+    def link_heard(self) -> None:
+        """What a mode cancelled while the link was down shows only now."""
+        if self._unheard_since_ms <= self._may_cancel_until_ms < NEVER:
+            self._may_cancel_until_ms = self._clock.now_ms + MODE_GRACE_MS
+        self._unheard_since_ms = NEVER
 
     def lamp_out_unanswered(self, car: int, floor: int, is_answered: Callable[[], bool]) -> None:
         if self._clock.now_ms > self._may_cancel_until_ms:

@@ -193,6 +193,7 @@ class Plant:
         """What equipment does by itself when its lease runs out."""
         self.cars[car].motor.halt()
         self.cars[car].door.halt()
+        self.monitors.link_lost()
         # The end of an alarm or an answer would go unheard. Those that still stand are repeated.
         for landing in self.all_landings():
             if isinstance(landing, KeypadLanding):

@@ -112,6 +112,13 @@ class Dispatcher(ABC):
         """The floor at which each free car should wait, by its index. Others stay put."""
         return {}
 
+    def holds_door(self, now_ms: int, car: CarView) -> bool:
+        """Whether a car with riders should stay open for more. If so, it asks again in a second."""
+        return False
+
+    def prepare(self, passengers: int | None) -> None:  # noqa: B027
+        """Do any slow setting up, before a motor runs, for this many people or for service."""
+
     def notice_call(self, now_ms: int, call: Call) -> None:  # noqa: B027
         """A hall call, a keypad request or a car call was made."""
 

@@ -57,7 +57,7 @@ def load_building(
     from hoistway.buildings import load
 
     shortcuts = {"control.dispatcher": dispatcher, "cars.count": cars, **(other_keys or {})}
-    given = dict(map(_parse_setting, settings or []))
+    given = parse_settings(settings)
     return load(name, given | {key: value for key, value in shortcuts.items() if value is not None})
 
 
@@ -65,6 +65,10 @@ def make_folder(folder: Path | None) -> None:
     """Find out before a long run, not after it, that its results cannot be saved."""
     if folder is not None:
         folder.mkdir(parents=True, exist_ok=True)
+
+
+def parse_settings(settings: list[str] | None) -> dict[str, Any]:
+    return dict(map(_parse_setting, settings or []))
 
 
 def _parse_setting(setting: str) -> tuple[str, Any]:

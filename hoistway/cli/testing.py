@@ -151,7 +151,7 @@ def replay(
 
 def _overrides(settings: list[str] | None, dispatcher: str | None) -> dict[str, object]:
     chosen = {} if dispatcher is None else {"control.dispatcher": dispatcher}
-    return dict(map(options._parse_setting, settings or [])) | chosen
+    return options.parse_settings(settings) | chosen
 
 
 def _bench_maker(

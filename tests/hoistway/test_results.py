@@ -39,12 +39,21 @@ def test_the_measures_run_between_their_stated_moments():
 def test_each_car_accounts_for_its_time_and_its_load():
     [car] = two_riders().run().summary["cars"]
     assert car["general_states_s"] == {
-        **{"idle": 5, "busy": 15, "loading": 2, "unloading": 2},
-        **{"travel_empty": 14, "travel_loaded": 18},
+        "idle": 5,
+        "busy": 15,
+        "loading": 2,
+        "unloading": 2,
+        "travel_empty": 14,
+        "travel_loaded": 18,
     }
     assert car["custom_states_s"] == {
-        **{"idle": 5, "opening_door": 9, "closing_door": 6, "exiting_travelers": 2},
-        **{"entering_travelers": 2, "moving": 32, "idle_moving": 0},
+        "idle": 5,
+        "opening_door": 9,
+        "closing_door": 6,
+        "exiting_travelers": 2,
+        "entering_travelers": 2,
+        "moving": 32,
+        "idle_moving": 0,
     }
     assert [car[key] for key in ("distance_m", "starts", "riders", "peak_load")] == [14, 3, 2, 3]
     assert car["mean_load"] == pytest.approx((2 * 39 + 19) / 56)
