@@ -1,6 +1,7 @@
-"""Links: lockstep, latency, the lease and kills. With --month, only memory and disk over a month.
+"""Links: lockstep, latency, the lease and kills. With --month, memory and disk over a month.
 
 It needs Mosquitto and a Unix system. The plant runs here and the controller in its own process.
+The month takes about ten minutes.
 """
 
 import json
@@ -122,7 +123,7 @@ def flooding(broker):
     thread.join()
 
 
-def motor_off(kind, folder, trials=5):
+def motor_off(kind, folder, trials=4):
     with ExitStack() as stack:
         medium, near, far = stack.enter_context(carrier(kind, folder))
         plant, arguments = TimedPlant(TOWER), (save(TOWER, folder), "--link", far)
@@ -177,7 +178,7 @@ def month(folder):
         samples = []
         for day in (3, 30):
             while plant.world.delivered < len(arrivals) * day // 30:
-                assert control.process.poll() is None, control.log
+                assert control.process.poll() is None and "reset" not in control.log, control.log
                 time.sleep(0.5)
             memory = psutil.Process(control.process.pid).memory_info().rss
             samples.append((memory, sum(file.stat().st_size for file in state.parent.iterdir())))

@@ -17,8 +17,9 @@ PASSWORD = "HOISTWAY_MQTT_PASSWORD"
 PASSWORD_FILE = "HOISTWAY_MQTT_PASSWORD_FILE"
 CA_FILE = "HOISTWAY_MQTT_CA_FILE"
 
-KEEPALIVE_S = 10
-TIMEOUT_S = 5
+# The shorter, because it is what closes the socket of an attempt that aiomqtt has given up.
+KEEPALIVE_S = 4
+TIMEOUT_S = 6
 MAX_PACKET_BYTES = 8192
 NO_DELAY = (socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 

@@ -8,13 +8,15 @@ from lift_model.signals import NEVER, Signal
 
 NUMBERS = 100
 MAX_REPEAT_MS = 100
+# Beats and repeats come at least this often on the equipment's own clock, which may run fast.
+MAX_GAP_LIFT_MS = 500
 
 # A receive buffer must hold one numbered line and one answer, each with the longest numbers.
 _OVERHEAD = len(FRESH_START + encode("out", [999_999, 99]) + encode("ok", [999_999, 99]))
 
 
 class Channel:
-    """`word` heads the lines that it sends. Every `beat_ms`, if set, it sends one even if empty."""
+    """`word` heads the lines that it sends. The controller's, "out", beat even when empty."""
 
     def __init__(
         self,
@@ -22,14 +24,18 @@ class Channel:
         run: int,
         lease_ms: int,
         now_ms: int,
+        speed: float,
         buffer: int = MAX_LINE,
-        beat_ms: int | None = None,
     ) -> None:
         self.run = run
         self.lease_ms = lease_ms
         self._word = word
         self._room = min(buffer, MAX_LINE) - _OVERHEAD
-        self._beat_ms = beat_ms
+        gap_ms = int(MAX_GAP_LIFT_MS / speed)
+        self._beat_ms = max(1, min(lease_ms // 4, gap_ms)) if word == "out" else None
+        # A fast plant's clock waits for the answer, so it should not come before the reaction.
+        self._answers_with_reply = word == "out" and speed > 1
+        self._repeat_ms = max(1, min(lease_ms // 8, MAX_REPEAT_MS, max(5, gap_ms)))
         self._queue: deque[Signal] = deque()
         self._number = self._expected = 0
         self._line = self._answer = b""
@@ -70,14 +76,17 @@ class Channel:
 
     def send(self, now_ms: int, signals: Iterable[Signal]) -> bytes:
         self.queue(signals)
+        is_due = now_ms >= self._send_ms or (self._queue and not self._line)
+        if not is_due and self._queue and self._answers_with_reply:
+            return b""
         answer, self._answer = self._answer, b""
-        if now_ms < self._send_ms and (self._line or not self._queue):
+        if not is_due:
             return answer
         if self._line:
             answer += FRESH_START
         else:
             self._line, self._sent_ms = self._next_line(), now_ms
-        self._send_ms = now_ms + max(1, min(self.lease_ms // 8, MAX_REPEAT_MS))
+        self._send_ms = now_ms + self._repeat_ms
         return answer + self._line
 
     def undelivered(self) -> list[Signal]:

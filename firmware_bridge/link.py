@@ -98,9 +98,16 @@ class FramedLink(Generic[Heard, Said]):
         return self._end.speed
 
     @property
-    def silent_ms(self) -> int:
-        """How long a session's other end has said nothing."""
-        return self._now_ms() - self._end.heard_ms if self._end.up else 0
+    def is_up(self) -> bool:
+        return self._end.up
+
+    @property
+    def has_just_heard(self) -> bool:
+        return self._end.has_just_heard
+
+    @property
+    def awaits_answer(self) -> bool:
+        return self._end.channel is not None and not self._end.channel.idle
 
     async def open(self, wake: Callable[[], None]) -> None:
         self._wake = wake

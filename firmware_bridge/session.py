@@ -28,8 +28,6 @@ from lift_model.signals import (
 
 ANNOUNCE_MS = 250
 MAX_LEASE_MS = 60_000
-# On the equipment's clock, which may run fast: the answers show a runner that it is still there.
-MAX_BEAT_LIFT_MS = 500
 MAX_ID = 999_999
 MAX_WAITING_PRESSES = 1000
 
@@ -49,7 +47,8 @@ class End(ABC, Generic[Heard, Said]):
     ) -> None:
         self.rig = rig
         self.refusal: str | None = None
-        self.sessions = self.heard_ms = 0
+        self.sessions = 0
+        self.has_just_heard = False  # a line of the session, in the last `receive`
         self.news: deque[str] = deque(maxlen=16)
         self.channel: Channel | None = None
         self.decoder = Decoder()
@@ -75,6 +74,7 @@ class End(ABC, Generic[Heard, Said]):
     def send(self, now_ms: int, signals: Iterable[Said] = (), /) -> bytes: ...
 
     def receive(self, now_ms: int, data: bytes = b"") -> list[Heard]:
+        self.has_just_heard = False
         # The lease comes first: whatever waited in a buffer until it ran out is stale.
         if self.channel and now_ms >= self.channel.expires_ms:
             self.end(f"no answer for {self.channel.lease_ms} ms")
@@ -100,7 +100,7 @@ class End(ABC, Generic[Heard, Said]):
             self._ended(channel)
 
     def _continue(self, now_ms: int, channel: Channel, frame: Frame) -> None:
-        self.heard_ms = now_ms
+        self.has_just_heard = True
         match frame.word, frame.numbers:
             case "ok", (_, number):
                 channel.acknowledged(number)
@@ -184,8 +184,7 @@ class ControllerEnd(End[Input, Output]):
 
     def _start(self, now_ms: int, frame: Frame) -> None:
         run = frame.numbers[0]
-        beat_ms = max(1, min(self._lease_ms // 4, int(MAX_BEAT_LIFT_MS / self.speed)))
-        channel = Channel("out", run, self._lease_ms, now_ms, self.rig.buffer, beat_ms)
+        channel = Channel("out", run, self._lease_ms, now_ms, self.speed, self.rig.buffer)
         self._begin(channel)
         self._heard += [Online(car, True) for car in range(self.rig.cars)]
         self._continue(now_ms, channel, frame)
@@ -228,7 +227,7 @@ class EquipmentEnd(End[Output, Input]):
         match frame.word, frame.numbers:
             case "go", (run, self._challenge, lease_ms) if not self.up:
                 if 0 < run <= MAX_ID and 0 < lease_ms <= MAX_LEASE_MS:
-                    self._start(Channel("in", run, lease_ms, now_ms))
+                    self._start(Channel("in", run, lease_ms, now_ms, self.speed))
 
     def _start(self, channel: Channel) -> None:
         self._begin(channel)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hoistway.cli import options
+from lift_model.errors import HoistwayError
 
 if TYPE_CHECKING:
     from hoistway.realtime import EquipmentRunner
@@ -81,6 +82,8 @@ def plant(
     runner.run(*beside)
     if passengers is not None or as_json or out is not None:
         report(Result(loaded, simulated), as_json, out)
+    if passengers is not None and not simulated.finished:
+        raise HoistwayError("Stopped before everyone was delivered.")
 
 
 def _make_plant(

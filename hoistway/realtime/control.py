@@ -21,6 +21,8 @@ from lift_model.signals import ControlStep, Input, Online, Output
 if TYPE_CHECKING:
     from hoistway.realtime.shaft import SimulatedShaft
 
+# A fast clock runs no further than this past the last word from the equipment. At 100 times real
+# time a hiccup of the machine would otherwise look like a stalled motor.
 MAX_BLIND_MS = 1000
 
 log = logging.getLogger(__name__)
@@ -41,10 +43,12 @@ class ControlRunner(Runner[Input, Output]):
         for url, share in zip(parsed, share_out(building, parsed), strict=True):
             self._routes.append(Route(control_link(url, share), share))
         self.controller = Controller(building)
+        self.controller.prepare()
         self.control = control or self.controller
         self.shaft = _shaft_if_needed(building)
         self._state = state
         self._stepped_ms = 0
+        self._heard_ms: dict[Route[Input, Output], int] = {}
         self._promise: LampPromise | None = None
 
     async def serve(self, *beside: Beside) -> None:
@@ -65,10 +69,10 @@ class ControlRunner(Runner[Input, Output]):
         log.info("The controller of %s is ready on %s", self.building.name, names)
 
     def _step(self) -> int:
-        now_ms = self._stepped_ms = self._time_without_running_blind()
+        now_ms = self._time_without_running_blind()
         inputs = self._pressed()
         for route in self._routes:
-            inputs += self._receive(route)
+            inputs += self._receive(route, now_ms)
         if self.shaft:
             inputs = self.shaft.join(now_ms, inputs)
         is_due = inputs or self.control.wake_ms <= now_ms
@@ -84,22 +88,22 @@ class ControlRunner(Runner[Input, Output]):
         return self.control.wake_ms
 
     def _time_without_running_blind(self) -> int:
-        """A fast clock waits for a silent link.
-
-        At 100 times real time a hiccup of the machine would otherwise look like a stalled motor.
-        """
-        links = (route.link for route in self._routes)
-        silent_ms = max(link.silent_ms if isinstance(link, FramedLink) else 0 for link in links)
-        now_ms, excess_ms = self.now_ms, round(silent_ms * self.speed) - MAX_BLIND_MS
-        if excess_ms > 0 and self.speed > 1:
-            now_ms = max(self._stepped_ms, now_ms - excess_ms)
-            self._clock.set(now_ms, self.speed)
+        now_ms = self.now_ms
+        limit_ms = min(self._heard_ms.values(), default=now_ms) + MAX_BLIND_MS
+        if now_ms > limit_ms and self.speed > 1:
+            self._clock.set(now_ms := max(limit_ms, self._stepped_ms), self.speed)
+        self._stepped_ms = now_ms
         return now_ms
 
-    def _receive(self, route: Route[Input, Output]) -> list[Input]:
-        inputs = route.receive()
-        if inputs and route.link.speed != self.speed and any(map(_comes_online, inputs)):
-            self._clock.set(self.now_ms, route.link.speed)
+    def _receive(self, route: Route[Input, Output], now_ms: int) -> list[Input]:
+        inputs, link = route.receive(), route.link
+        if inputs and link.speed != self.speed and any(map(_comes_online, inputs)):
+            self._clock.set(now_ms, link.speed)
+        if isinstance(link, FramedLink) and link.is_up:
+            if link.has_just_heard:
+                self._heard_ms[route] = now_ms
+        else:
+            self._heard_ms.pop(route, None)
         return inputs
 
     def _stop_motors(self) -> None:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from typing import Protocol
 
+from firmware_bridge.link import FramedLink
 from firmware_bridge.rig import MAX_SPEED, NO_WIRING, REAL_TIME
 from firmware_bridge.urls import LinkUrl, parse_urls
 from hoistway.realtime.clock import LiftClock
@@ -12,10 +13,13 @@ from hoistway.realtime.routes import Route, Share, share_out
 from hoistway.realtime.runner import Runner
 from lift_model.building import Building
 from lift_model.errors import BadInput
-from lift_model.signals import Input, Output
+from lift_model.signals import NEVER, Input, Output
 
 # A machine too slow for the speed asked lets the clock slip, rather than starve the links.
 MAX_STEPS_BEHIND = 100
+# A fast clock runs no further than this past an unanswered signal. At 100 times real time a hiccup
+# of the machine would otherwise leave a door closing on someone for seconds.
+MAX_BLIND_MS = 100
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +58,7 @@ class EquipmentRunner(Runner[Output, Input]):
         self.equipment = equipment
         self._speed = speed
         self._stepped_ms = start_ms
+        self._blind_at_ms = NEVER
         self._waits = wait_for_controller
         self._ports: list[_Port] = []
         parsed = parse_urls(urls)
@@ -91,19 +96,29 @@ class EquipmentRunner(Runner[Output, Input]):
             lease_ms = round(self.building.safety.lease_ms * self._speed)
             self._catch_up(min(self.now_ms, self._stepped_ms + max(1, lease_ms)))
         outputs = [output for route in self._routes for output in route.receive()]
+        if not self._awaits_answer():
+            self._blind_at_ms = NEVER
         if self._clock.speed:
             self._catch_up(self.now_ms)
             self._exchange(self._stepped_ms, outputs, self._press_all())
         for route in self._routes:
             route.send(())
-        return self.equipment.wake_ms
+        wake_ms = self.equipment.wake_ms
+        return wake_ms if wake_ms <= self._blind_at_ms else NEVER
+
+    def _awaits_answer(self) -> bool:
+        links = (route.link for route in self._routes)
+        return any(isinstance(link, FramedLink) and link.awaits_answer for link in links)
 
     def _catch_up(self, now_ms: int) -> None:
         """Step at each wake time, so that a late loop does not stretch the equipment's timings."""
         for _ in range(MAX_STEPS_BEHIND):
-            self._exchange(max(self._stepped_ms, min(self.equipment.wake_ms, now_ms)))
+            next_ms = min(self.equipment.wake_ms, now_ms, self._blind_at_ms)
+            self._exchange(max(self._stepped_ms, next_ms))
             if self._stepped_ms >= now_ms:
                 return
+            if self._stepped_ms >= self._blind_at_ms:
+                break
         self._clock.set(self._stepped_ms, self._speed)
 
     def _press_all(self) -> list[Input]:
@@ -122,6 +137,8 @@ class EquipmentRunner(Runner[Output, Input]):
         if inputs := [*self.equipment.step(now_ms, outputs), *presses]:
             for route in self._routes:
                 route.send(inputs)
+            if self._speed > 1 and self._awaits_answer():
+                self._blind_at_ms = min(self._blind_at_ms, now_ms + MAX_BLIND_MS)
         self._report(now_ms, inputs, outputs)
 
     def _stop_motors(self) -> None:

@@ -38,7 +38,7 @@ class _Lamps:
 def kill_repeatedly(kills, state, seed=1):
     """The plant's violations, the calls lit, and how many lamps were on at a kill, in all."""
     rng, url, lamps = random.Random(seed), f"socket://127.0.0.1:{free_port()}", _Lamps()
-    plant = EquipmentRunner(Plant(BUILDING), BUILDING, [url], speed=50)
+    plant = EquipmentRunner(Plant(BUILDING), BUILDING, [url], speed=200)
     plant.observe(lamps)
     processes = multiprocessing.get_context("forkserver")  # imports once, so restarts are quick
     processes.set_forkserver_preload([__name__])

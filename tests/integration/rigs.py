@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import tomli_w
 
@@ -121,7 +122,7 @@ class Cable:
     def start(self):
         devices = self._plugged.enter_context(pseudo_terminal_pair())
         for device, end in zip(devices, self.ends, strict=True):
-            os.symlink(device, end)
+            Path(end).symlink_to(device)
             self._plugged.callback(os.unlink, end)
         return self
 

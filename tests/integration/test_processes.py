@@ -64,6 +64,12 @@ def test_two_processes_carry_passengers_whichever_starts_first(start, link, pass
     assert started["control"].finish() == 0
 
 
+def test_a_plant_stopped_before_everyone_is_delivered_fails(start, passengers):
+    plant = start("plant", f"socket://127.0.0.1:{free_port()}", "--passengers", passengers)
+    plant.says("is ready").process.terminate()
+    assert plant.finish() == 1
+
+
 def test_service_resumes_after_each_mishap(start, link):
     building = rig_building({"building.floors": 80, "safety.lease_ms": 500})
     plant = Plant(building, [Arrival(0, 0, 79)])

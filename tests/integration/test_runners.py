@@ -93,7 +93,7 @@ def test_a_cars_own_link_counts_its_zone_as_0_and_cannot_speak_for_another_car()
 
 
 def test_links_must_number_one_or_the_cars():
-    with pytest.raises(BadInput, match="cars.count=2"):
+    with pytest.raises(BadInput, match=r"cars\.count=2"):
         ControlRunner(rig_building({"cars.count": 3}), [socket_url(), socket_url()])
 
 
@@ -149,6 +149,24 @@ def test_a_hiccup_of_a_fast_plant_is_not_taken_for_a_stalled_motor():
     assert plant.finished
 
 
+def test_a_fast_plant_waits_for_a_controller_that_hiccups():
+    building, url = rig_building({"safety.lease_ms": 30_000}), socket_url()
+    plant = Plant(building, [Arrival(0, 5, 0)])
+    control, plant_ms = ControlRunner(building, [url]), []
+
+    def hiccup(now_ms, inputs, outputs):
+        if s.Drive(0, s.UP, 5) in outputs and not plant_ms:
+            eventually(lambda: plant.cars[0].motor.position_m() > 0.1)
+            plant_ms.append(plant.clock.now_ms)
+            time.sleep(0.5)  # 100 s of the plant's
+            plant_ms.append(plant.clock.now_ms)
+
+    control.observe(hiccup)
+    with running(EquipmentRunner(plant, building, [url], 200)), running(control):
+        eventually(lambda: plant.finished)
+    assert plant_ms[1] - plant_ms[0] <= 100
+
+
 def test_a_control_step_that_fails_stops_the_motor_and_is_raised():
     building, url = rig_building({"safety.lease_ms": 60_000}), socket_url()
     plant = Plant(building, [Arrival(0, 5, 0)])
@@ -182,17 +200,20 @@ def _no_tty(path, flags):
 
 
 def test_a_port_that_nobody_reads_does_not_hang_the_runner():
-    with pseudo_terminal() as (_, name):
-        with open(name, "wb", 0, opener=lambda p, flags: _no_tty(p, flags | os.O_NONBLOCK)) as port:
-            runner = EquipmentRunner(Buttons(), ONE_CAR, [name], wait_for_controller=False)
-            seen = []
-            runner.observe(lambda now_ms, inputs, outputs: seen.extend(inputs))
-            with running(runner):
-                until_ms = runner.now_ms + 600  # past its next announcement
-                while runner.now_ms < until_ms:
-                    port.write(b"x" * 4096) or port.write(b"x")
-                runner.press(s.Reset(0))
-                eventually(lambda: seen)
+    with ExitStack() as stack:
+        _, name = stack.enter_context(pseudo_terminal())
+        tap = stack.enter_context(open(name, "wb", 0, opener=_no_tty))
+        os.set_blocking(tap.fileno(), False)
+        runner = EquipmentRunner(Buttons(), ONE_CAR, [name], wait_for_controller=False)
+        seen = []
+        runner.observe(lambda now_ms, inputs, outputs: seen.extend(inputs))
+        stack.enter_context(running(runner))
+        until_ms = runner.now_ms + 600  # past its next announcement
+        while runner.now_ms < until_ms:
+            tap.write(b"x" * 4096)
+            tap.write(b"x")
+        runner.press(s.Reset(0))
+        eventually(lambda: seen)
 
 
 def test_a_retained_command_moves_nothing_even_with_the_right_challenge(broker):
