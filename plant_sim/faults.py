@@ -1,6 +1,6 @@
 """Faults to inject, and what each does to a car and to the signals that it sends."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from functools import partial
 
@@ -154,8 +154,7 @@ class Faults:
             return FloorSensor(car, floor, True)
         if self.has(FaultKind.SENSOR_BOUNCING, car, floor) and not is_echo:
             for count, delay_ms in enumerate(BOUNCE_MS):
-                bounce = partial(self._bounce, car, floor, is_true=count % 2 == 1)
-                self._world.clock.timer(bounce).start(self._world.clock.now_ms + delay_ms)
+                self._later(delay_ms, partial(self._bounce, car, floor, is_true=count % 2 == 1))
         return sensor
 
     def _bounce(self, car: int, floor: int, is_true: bool) -> None:
@@ -172,7 +171,13 @@ class Faults:
         if FaultKind.BUTTON_STUCK in kinds:
             yield replace(button, push=Push.HELD)
         elif FaultKind.BUTTON_DEAD not in kinds:
-            yield from [button] * (3 if FaultKind.BUTTON_BOUNCING in kinds else 1)
+            yield button
+            if FaultKind.BUTTON_BOUNCING in kinds:
+                for delay_ms in BOUNCE_MS[1::2]:
+                    self._later(delay_ms, partial(self._echo, replace(button)))
+
+    def _later(self, delay_ms: int, action: Callable[[], None]) -> None:
+        self._world.clock.timer(action).start(self._world.clock.now_ms + delay_ms)
 
     def _echo(self, signal: Input) -> None:
         if self.active:

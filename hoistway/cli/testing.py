@@ -44,7 +44,11 @@ def test(
     dispatcher: options.Dispatcher = None,
     controller: Annotated[
         str | None,
-        typer.Option(metavar="COMMAND", help="Test the outside controller that this starts."),
+        typer.Option(
+            metavar="COMMAND",
+            help="Test the outside controller that this starts. "
+            "{port}, {link}, {links}, {car}, {building} and {state} are filled in.",
+        ),
     ] = None,
     outside: Annotated[
         bool, typer.Option("--outside", help="Test an outside controller that you start.")

@@ -20,6 +20,7 @@ class Need(StrEnum):
     SEVERAL_CARS = "several_cars"
     ANY_START = "any_start"  # a car can start away from its home floor
     PASSENGERS = "passengers"
+    LIGHT_CURTAIN = "light_curtain"  # people in the doorway hold the door
     DOOR_BUTTONS = "door_buttons"
     STOP_BUTTON = "stop_button"
     SERVICE_KEYS = "service_keys"  # independent service and out of service

@@ -1,5 +1,6 @@
 """One seed's building and steps, the ending that every seed shares, and whether it passes."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
@@ -26,6 +27,12 @@ MAY_LATCH = frozenset(
         FaultKind.MOTOR_SLIPPING,
     }
 )
+# Pairs of faults that, in one car, can send just the signals of a healthy lift, with the rules that
+# may then be broken. Every other rule still holds. docs/safety.md tells why.
+UNMASKABLE = {
+    (FaultKind.SENSOR_STUCK, FaultKind.MOTOR_SLIPPING): {"opened_between_floors", "call_dropped"},
+    (FaultKind.DOOR_JAMMED, FaultKind.LOCK_FAILED): {"call_dropped"},
+}
 NEED_A_WIRE = frozenset({"spoil_link", "mend_link", "kill_controller", "restart_controller"})
 
 
@@ -52,6 +59,7 @@ class Case:
             "format": FORMAT,
             "name": f"Fuzz seed {self.seed}",
             **({"start": self.start} if self.start else {}),
+            **({"tolerate": rules} if (rules := self._excused_rules()) else {}),
             "steps": [*self.steps, *self._ending()],
             "building": self.building,
         }
@@ -67,6 +75,14 @@ class Case:
         scenario = read_scenario(self.tables(), f"seed {self.seed}")
         wire = any(step["do"] in NEED_A_WIRE for step in self.steps)
         return perform(scenario, VirtualBench(scenario.building, wire=wire))[1]
+
+    def _excused_rules(self) -> list[str]:
+        by_car = defaultdict(set)
+        for step in self.steps:
+            if step["do"] == "inject":
+                by_car[step["car"]].add(step["fault"])
+        met = (pair for pair in UNMASKABLE for faults in by_car.values() if faults.issuperset(pair))
+        return sorted({rule for pair in met for rule in UNMASKABLE[pair]})
 
     def _ending(self) -> list[Step]:
         building = Building(self.building)
