@@ -68,7 +68,7 @@ class DoorPins:
             operator.pause_ms,
             open_switch=False if pin_map.has(Senses.DOOR_OPEN) else None,
             closed_switch=False if pin_map.has(Senses.DOOR_CLOSED) else None,
-            found=not operator.is_mechanical,
+            is_mechanical=operator.is_mechanical,
         )
         self.door.halt()
         self._bridge = Pair(pins.output(operator.open), pins.output(operator.close))

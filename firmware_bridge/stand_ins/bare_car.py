@@ -8,7 +8,6 @@ from lift_model.signals import (
     NO_FLOOR,
     Door,
     DoorAction,
-    DoorPosition,
     Drive,
     FloorSensor,
     Input,
@@ -110,7 +109,7 @@ class BareCar:
 
     def _may_run(self, direction: int) -> bool:
         held = ("limit", direction) in self._active or ("key", Key.STOP) in self._active
-        return self.door.position == DoorPosition.LOCKED and not held
+        return self.door.is_secure and not held
 
     def _may_open(self) -> bool:
         return not self.drive.direction and self.drive.floor != NO_FLOOR

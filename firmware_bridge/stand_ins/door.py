@@ -26,11 +26,12 @@ class TimedDoor:
     open_switch: bool | None = None
     closed_switch: bool | None = None
     blocked: bool = False
-    found: bool = True
-    """False until it has been to an end, for a door that may have been left anywhere."""
+    is_mechanical: bool = False
+    """A motor or a servo moves it, so it may have been left anywhere, and it can jam."""
 
     def __post_init__(self) -> None:
         self.action = DoorAction.CLOSE
+        self.found = not self.is_mechanical  # whether it has been to an end
         self.travel = 0 if self.found else FULL_TRAVEL  # how far open it should be by now
         self.moving = self._last_movement = STILL
         self._powered = True
@@ -42,9 +43,15 @@ class TimedDoor:
         return self.action == DoorAction.OPEN or self._held_open()
 
     @property
-    def position(self) -> DoorPosition:
+    def is_secure(self) -> bool:
+        """Whether the car may move."""
         has_settled = self.closed_switch or self._now_ms >= self._pause_ends_ms()
-        if self.action != DoorAction.OPEN and self._is_closed() and has_settled:
+        return self.action != DoorAction.OPEN and self._is_closed() and has_settled
+
+    @property
+    def position(self) -> DoorPosition:
+        # A report that it has begun to open puts out a call, so a jammed door must not make one.
+        if self.is_secure or (self.is_mechanical and self.closed_switch):
             return DoorPosition.LOCKED
         return DoorPosition.OPEN if self._is_open() and self.lamp else DoorPosition.AJAR
 
@@ -64,7 +71,8 @@ class TimedDoor:
         if action != self.action or not self._powered:
             self.action, self._powered, self._moved_ms = action, True, 0
             if not self.found:
-                self.travel = 0 if action == DoorAction.OPEN else FULL_TRAVEL
+                self.found = not self.is_mechanical  # whether it has been to an end
+        self.travel = 0 if action == DoorAction.OPEN else FULL_TRAVEL
 
     def halt(self) -> None:
         """Stay put until the next command."""

@@ -56,6 +56,32 @@ door = { type = "motor", open = 13, close = 15 }
 sensors = { home = 16, top_limit = 17, door_closed = 18, door_open = 19, obstruction = 20 }
 drive = { type = "stepper", step = 21, direction = 22, enable = 23, steps_per_m = 4000, run_on_m = 0.002 }
 """  # noqa: E501
+# Every kind of switch, on the same pin numbers of a Mega or a Pi, for the bundled scenarios.
+_EVERY_SWITCH = """
+drive = { type = "relays", up = 9, down = 10 }
+door = { type = "motor", open = 11, close = 12 }
+shift_in = { load = 2, clock = 3, data = 4, chips = 2 }
+shift_out = { data = 5, clock = 6, latch = 7, chips = 2 }
+[sensors]
+floor = [14, 15, 16, 17]
+top_limit = 18
+bottom_limit = 19
+door_closed = 22
+door_open = 23
+obstruction = 24
+[buttons]
+car = ["IN0", "IN1", "IN2", "IN3"]
+up = ["IN4", "IN5", "IN6"]
+down = ["IN7", "IN8", "IN9"]
+open = "IN10"
+close = "IN11"
+reset = "IN12"
+stop = 25
+[lamps]
+car = ["OUT0", "OUT1", "OUT2", "OUT3"]
+up = ["OUT4", "OUT5", "OUT6"]
+down = ["OUT7", "OUT8", "OUT9"]
+"""
 _STEPPER_MOTION = {"speed_m_s": 0.1, "acceleration_m_s2": 0.25}
 
 
@@ -95,6 +121,15 @@ _RIGS = {
 }
 MOTORS = ["uno-dc", "nano-relays", "pi", "pi-bridge"]
 STEPPERS = ["mega-stepper", "mega-four-wire", "pi-stepper", "pi-four-wire"]
+
+
+def with_every_switch(building, board):
+    wiring = tomllib.loads(_EVERY_SWITCH) | {"board": board}
+    if board != "pi":  # an emulated 74HC165 is slow, and a Mega has the pins
+        del wiring["shift_in"]
+        buttons = {"car": [26, 27, 28, 29], "up": [30, 31, 32], "down": [33, 34, 35]}
+        wiring["buttons"] |= buttons | {"open": 36, "close": 37, "reset": 38}
+    return building.changed({"wiring": wiring})
 
 
 @cache

@@ -173,6 +173,16 @@ def test_a_door_motor_runs_to_its_switches_and_yields_to_an_obstruction(name):
 
 
 @pytest.mark.parametrize("name", ["mega-stepper", "pi-stepper"])
+def test_a_door_told_to_open_holds_the_car_though_its_switch_is_still_made(name):
+    bench = Bench(rig(name)).ready()
+    bench.run(100, OPEN, Drive(0, UP, 1))
+    assert (bench.heard(s.DoorReport)[-1].position, bench.circuit.motions) == (
+        DoorPosition.LOCKED,
+        [],
+    )
+
+
+@pytest.mark.parametrize("name", ["mega-stepper", "pi-stepper"])
 def test_a_door_motor_stops_with_the_lease(name):
     bench = Bench(rig(name)).ready()
     bench.run(20, OPEN)

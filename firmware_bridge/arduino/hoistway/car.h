@@ -93,7 +93,7 @@ void halt() {
 }
 
 bool mayRun(int8_t direction) {
-  return door::position() == LOCKED && !stopKey && !(direction == UP ? topLimit : bottomLimit);
+  return door::isSecure() && !stopKey && !(direction == UP ? topLimit : bottomLimit);
 }
 
 void followRun() {

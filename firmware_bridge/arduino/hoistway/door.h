@@ -26,8 +26,11 @@ bool isSettling() { return lastMovement && nowMs - lastMovedMs <= DOOR_PAUSE_MS;
 bool isHeldOpen() { return blocked && action == CLOSE && !isClosed(); }
 bool staysOpen() { return action == OPEN || isHeldOpen(); }
 
+bool isSecure() { return action != OPEN && isClosed() && (HAS_CLOSED_SWITCH || !isSettling()); }
+
+// A report that it has begun to open puts out a call, so a jammed door must not make one.
 DoorPosition position() {
-  if (action != OPEN && isClosed() && (HAS_CLOSED_SWITCH || !isSettling())) return LOCKED;
+  if (isSecure() || (DOOR_IS_MECHANICAL && closedSwitch)) return LOCKED;
   return isOpen() && staysOpen() ? FULLY_OPEN : AJAR;
 }
 

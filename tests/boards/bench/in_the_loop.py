@@ -30,6 +30,7 @@ class BoardInTheLoop:
         self._releases = {}
         self._shown = {}
         self._unsent = []
+        self._is_nudging = False
         self._servo_us = building.wiring.pin_map.door.closed_us
         self._drive = building.wiring.drive
         self._counts_steps = isinstance(bench.circuit.pin_map.drive, Stepper)
@@ -56,6 +57,8 @@ class BoardInTheLoop:
             heard, bench.inputs = bench.inputs, []
             outputs = list(self._controller.step(now_ms, heard))
             self._unsent += outputs
+            for door in (output for output in outputs if isinstance(output, s.Door)):
+                self._is_nudging = door.action == s.DoorAction.NUDGE
         self.wake_ms = now_ms + TICK_MS
         seen = [output for output in outputs if isinstance(output, _SEEN_DIRECTLY)]
         return [*self._changed([*self._machinery(), *self._lamps()]), *seen]
@@ -79,6 +82,8 @@ class BoardInTheLoop:
                 self._push(Senses.CAR_BUTTON, floor, push)
             case s.DoorButton(_, action, push):
                 self._push(_DOOR_BUTTONS[action], 0, push)
+            case s.Reserve() | s.HoldDoor() | s.Park():  # these come from programs, not pins
+                self.bench.inputs.append(signal)
             case s.Reset():
                 self._push(Senses.RESET_BUTTON, 0, s.Push.TAPPED)
 
@@ -114,7 +119,9 @@ class BoardInTheLoop:
         else:
             opening = 0
         if opening:
-            yield "door", s.Door(0, s.DoorAction.OPEN if opening > 0 else s.DoorAction.CLOSE)
+            # At the pins a nudge is any other closing. The plant tells them apart by name.
+            closing = s.DoorAction.NUDGE if self._is_nudging else s.DoorAction.CLOSE
+            yield "door", s.Door(0, s.DoorAction.OPEN if opening > 0 else closing)
 
     def _lamps(self):
         circuit = self._circuit
