@@ -18,8 +18,6 @@ from lift_model.signals import DOWN, NO_CAR, NO_DIRECTION, UP, CarLamp, Mode, Tr
 if TYPE_CHECKING:
     from controller.zone import Zone
 
-# Load weighing passes hall calls from this share of the capacity, as is usual in the trade.
-FULL_SHARE = 0.8
 # A dispatcher that holds a door for more riders is asked again this often.
 HOLD_MS = 1000
 
@@ -74,8 +72,7 @@ class Car:
 
     @property
     def is_full(self) -> bool:
-        load = self.sensed.load
-        return load is not None and load >= FULL_SHARE * self.spec.capacity and bool(self.car_calls)
+        return self.sensed.nearly_full and len(self.car_calls) > 0
 
     @property
     def reach(self) -> int:

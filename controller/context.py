@@ -33,5 +33,5 @@ class Sensed:
         self.door = DoorPosition.AJAR
         self.blocked = False
         self.load: int | None = None
-        self.overloaded = False
+        self.nearly_full = self.overloaded = False
         self.stop_pressed = False

@@ -21,6 +21,9 @@ from lift_model.signals import (
     Trouble,
 )
 
+# Load weighing passes hall calls from this share of the capacity, as is usual in the trade.
+FULL_SHARE = 0.8
+
 MODE_OF_KEY = {
     Key.STOP: Mode.STOPPED,
     Key.INDEPENDENT: Mode.INDEPENDENT,
@@ -63,6 +66,7 @@ class Operation:
         if before is not None and load != before:
             car.door.busy_ms = now_ms = self._context.clock.now_ms
             self._zone.dispatcher.notice_load(now_ms, car, load - before)
+        sensed.nearly_full = load >= FULL_SHARE * sensed.capacity
         if (load > sensed.capacity) != sensed.overloaded:
             sensed.overloaded = not sensed.overloaded
             self._show_overload()

@@ -105,8 +105,9 @@ class Motor:
         """Send every sensor edge passed since the last time, and the newest drive report."""
         run, sent = self._run, self._passed
         assert run is not None
-        self._passed = passed = bisect_right(run.marks_ms, self._clock.now_ms - self._moving_ms)
-        if passed != sent:
+        elapsed_ms = self._clock.now_ms - self._moving_ms
+        if elapsed_ms >= run.marks_ms[sent]:
+            self._passed = passed = bisect_right(run.marks_ms, elapsed_ms, sent)
             self._outbox += run.edges[run.edges_passed[sent] : run.edges_passed[passed]]
             if run.reports[passed] is not run.reports[sent]:
                 self._outbox.append(run.reports[passed])
