@@ -55,6 +55,7 @@ class MortalController:
 
     def _keep(self, lamp: Output) -> None:
         button: Input
+        call: Input
         match lamp:
             case HallLamp(zone, floor, direction, lit):
                 button = call = HallButton(zone, floor, direction)

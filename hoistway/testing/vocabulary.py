@@ -6,8 +6,9 @@ So a scenario's `{ do = "press_car", floor = 8 }` and a test's `lift.press_car(8
 import inspect
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, ParamSpec, TypeVar, cast
 
 from pydantic import Field, create_model
 
@@ -23,7 +24,8 @@ MAX_S = 1_000_000
 Duration = Annotated[float, Field(ge=0, le=MAX_S)]
 
 
-class Condition(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Condition:
     """Something about the plant's true state that may or may not hold. Call it to find out."""
 
     holds: Check

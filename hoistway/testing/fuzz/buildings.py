@@ -4,19 +4,23 @@ from random import Random
 from typing import Any
 
 from controller.dispatch import BUILT_IN
+from lift_model.building import with_settings
+from lift_model.sections import MAX_FLOORS
 
 Tables = dict[str, Any]
 
 
-def random_building(random: Random) -> Tables:
+def random_building(random: Random, settings: dict[str, Any]) -> Tables:
+    """With these dotted keys set. The rest is drawn to suit any count of floors or cars."""
     floors, cars = random.choice([2, 3, 4, 4, 6, 6, 9, 14]), random.choice([1, 1, 2, 2, 3, 4])
+    floors, cars = _count(settings, "building.floors", floors), _count(settings, "cars.count", cars)
     height_m = random.choice([0.2, 3.0, 3.5, 4.2])
     layout: Tables = {"floors": floors, "floor_height_m": height_m}
     if random.random() < 0.3:
         shares = [random.choice([0.8, 1, 1, 2.5]) for _ in range(floors - 1)]
         layout["floor_height_m"] = [round(height_m * share, 3) for share in shares]
     layout |= _some(random, lanterns=[False], entrances=[[random.randrange(floors)]])
-    return {
+    tables = {
         "building": layout,
         "cars": {"count": cars, "capacity": random.choice([1, 2, 4, 8, 13])},
         "car": _differences(random, floors, cars, height_m),
@@ -43,8 +47,16 @@ def random_building(random: Random) -> Tables:
             alternate_fire_floor=range(floors),
             retry_stalled_after_s=[3, 20],
             stuck_button_s=[5],
+            lease_ms=[100, 400],
         ),
     }
+    return with_settings(tables, settings)
+
+
+def _count(settings: dict[str, Any], key: str, drawn: int) -> int:
+    """One that is out of range is left for the building's own checks to refuse."""
+    given, least = settings.get(key), 1 if key == "cars.count" else 2
+    return given if isinstance(given, int) and least <= given <= MAX_FLOORS else drawn
 
 
 def _some(random: Random, **choices: Any) -> Tables:

@@ -76,4 +76,4 @@ def _cut(seeds: range, length: int) -> Iterator[range]:
 
 def _kinds(venue: Venue, seeds: range) -> list[str | None]:
     failures = (draw(seed, venue).run() for seed in seeds)
-    return [failure and failure.kind for failure in failures]
+    return [failure.kind if failure else None for failure in failures]

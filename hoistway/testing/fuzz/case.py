@@ -13,7 +13,7 @@ from hoistway.testing.lift import Failure
 from hoistway.testing.runner import perform
 from hoistway.testing.scenario import FORMAT, read_scenario
 from hoistway.testing.virtual_bench import VirtualBench
-from lift_model.building import Building, with_settings
+from lift_model.building import Building
 from plant_sim.faults import FaultKind
 
 # Only after these does anyone come to reset the cars. From all else they must recover unaided.
@@ -104,7 +104,7 @@ class Case:
 def draw(seed: int, venue: Venue = ANYWHERE) -> Case:
     random = Random(seed)
     building = venue.building or Building(
-        with_settings(random_building(random), venue.settings), f"The building of seed {seed}"
+        random_building(random, venue.settings), f"The building of seed {seed}"
     )
     # Traffic is drawn here, and pins play no part in a simulation.
     tables = {

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from controller.dispatch import BUILT_IN
-from hoistway.testing.fuzz.case import NEED_A_WIRE, draw
+from hoistway.testing.fuzz.case import NEED_A_WIRE, Venue, draw
 from hoistway.testing.runner import perform
 from hoistway.testing.scenario import read_scenario
 from hoistway.testing.virtual_bench import VirtualBench
@@ -87,3 +87,9 @@ def test_several_processes_find_the_same_seeds(command):
 @pytest.mark.parametrize("building", ["erc", "office", "uno-dc", "mega-stepper", "ttk4145"])
 def test_the_bundled_buildings_pass(command, building):
     assert command("fuzz", building, "--seeds", 10).out == "10 of 10 seeds passed.\n"
+
+
+def test_random_buildings_take_the_keys_that_are_set():
+    venue = Venue(None, {"cars.count": 1, "building.floors": 3, "doors.nudge": False})
+    buildings = [Building(draw(seed, venue).building) for seed in SEEDS[:30]]
+    assert {(len(b.cars), b.floors.count, b.doors.nudge) for b in buildings} == {(1, 3, False)}
