@@ -42,7 +42,8 @@ def number_axis(high: float, low: float = 0, title: str = "", steps: int = 5) ->
     high = high if high > low else low + steps
     step = round_step((high - low) / steps)
     values = [round(n * step, 9) for n in range(floor(low / step), ceil(high / step - 1e-9) + 1)]
-    return Axis(values[0], values[-1], [(value, _short(value)) for value in values], title)
+    ticks = [(value, _short(value, max(map(abs, values)))) for value in values]
+    return Axis(values[0], values[-1], ticks, title)
 
 
 def clock_axis(start_s: float, end_s: float) -> Axis:
@@ -66,8 +67,8 @@ def floor_axis(labels: Sequence[str], most_ticks: int) -> Axis:
     return Axis(0, top, [(each, labels[each]) for each in floors])
 
 
-def _short(value: float) -> str:
+def _short(value: float, largest: float) -> str:
     for size, suffix, least in ((1e6, "M", 1e6), (1e3, "k", 1e4)):
-        if abs(value) >= least:
+        if value and largest >= least:
             return f"{value / size:g}{suffix}"
     return f"{value:,g}"
