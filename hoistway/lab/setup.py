@@ -128,5 +128,9 @@ class Setup:
 
 def _free_ports(count: int) -> list[int]:
     with ExitStack() as stack:
-        servers = [stack.enter_context(socket.create_server((LOOPBACK, 0))) for _ in range(count)]
-        return [server.getsockname()[1] for server in servers]
+        probes = [stack.enter_context(socket.socket()) for _ in range(count)]
+        for probe in probes:
+            # A process that another thread is starting holds a copy of this for a moment.
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind((LOOPBACK, 0))
+        return [probe.getsockname()[1] for probe in probes]

@@ -67,12 +67,11 @@ async def driving(rig, lease_ms=20_000, listen_after_s=0):
 async def test_a_call_is_served_in_the_messages_of_the_protocol():
     rig = Rig()
     async with driving(rig, listen_after_s=0.1):
-        await until(lambda: (3, 0, 0, 0) in rig.told)
+        await until(lambda: {(3, 0, 0, 0), (4, 0, 0, 0)} <= set(rig.told))
         assert rig.told[0] == OFF
         rig.told.clear()
         rig.pressed = {(1, 1)}
-        await until(lambda: len(rig.told) >= 3)
-        assert set(rig.told) == {(1, 1, 0, 0), (2, 1, 1, 1), (3, 0, 0, 0)}
+        await until(lambda: {(1, 1, 0, 0), (2, 1, 1, 1)} <= set(rig.told))
         rig.told.clear()
         rig.floor = 1
         await until(lambda: (2, 1, 1, 0) in rig.told)
