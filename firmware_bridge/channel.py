@@ -57,6 +57,10 @@ class Channel:
     def idle(self) -> bool:
         return not (self._line or self._queue)
 
+    @property
+    def has_undelivered(self) -> bool:
+        return bool(self._carried or self._queue)
+
     def accept(self, now_ms: int, number: int) -> bool:
         """Whether this line is the next one. Only that renews the lease; a repeat is answered."""
         is_next = number == self._expected

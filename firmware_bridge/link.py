@@ -98,16 +98,13 @@ class FramedLink(Generic[Heard, Said]):
         return self._end.speed
 
     @property
-    def is_up(self) -> bool:
-        return self._end.up
-
-    @property
-    def has_just_heard(self) -> bool:
-        return self._end.has_just_heard
+    def told_ms(self) -> int | None:
+        return self._end.told_ms
 
     @property
     def awaits_answer(self) -> bool:
-        return self._end.channel is not None and not self._end.channel.idle
+        """To a signal, that is, and not to a mere beat."""
+        return self._end.channel is not None and self._end.channel.has_undelivered
 
     async def open(self, wake: Callable[[], None]) -> None:
         self._wake = wake

@@ -48,7 +48,7 @@ class End(ABC, Generic[Heard, Said]):
         self.rig = rig
         self.refusal: str | None = None
         self.sessions = 0
-        self.has_just_heard = False  # a line of the session, in the last `receive`
+        self.told_ms: int | None = None  # a fast plant's own time, as last told in this session
         self.news: deque[str] = deque(maxlen=16)
         self.channel: Channel | None = None
         self.decoder = Decoder()
@@ -74,7 +74,6 @@ class End(ABC, Generic[Heard, Said]):
     def send(self, now_ms: int, signals: Iterable[Said] = (), /) -> bytes: ...
 
     def receive(self, now_ms: int, data: bytes = b"") -> list[Heard]:
-        self.has_just_heard = False
         # The lease comes first: whatever waited in a buffer until it ran out is stale.
         if self.channel and now_ms >= self.channel.expires_ms:
             self.end(f"no answer for {self.channel.lease_ms} ms")
@@ -94,16 +93,17 @@ class End(ABC, Generic[Heard, Said]):
     def end(self, reason: str) -> None:
         """End the session, if there is one. The next `send` tells the other end."""
         if channel := self.channel:
-            self.channel = None
+            self.channel = self.told_ms = None
             self._lines += encode("bye", [channel.run])
             self.news.append(f"link down: {reason}")
             self._ended(channel)
 
     def _continue(self, now_ms: int, channel: Channel, frame: Frame) -> None:
-        self.has_just_heard = True
         match frame.word, frame.numbers:
             case "ok", (_, number):
                 channel.acknowledged(number)
+            case "at", (_, time_ms):
+                self.told_ms = max(time_ms, self.told_ms or 0)
             case "bye", (_,):
                 self.end("the other end closed it")
             case self._hears, (_, number) if channel.accept(now_ms, number):
@@ -195,7 +195,10 @@ class ControllerEnd(End[Input, Output]):
 
 
 class EquipmentEnd(End[Output, Input]):
-    """Calls `state` when a session starts, and `halt` when it ends for any reason."""
+    """Calls `state` when a session starts, and `halt` when it ends for any reason.
+
+    Equipment that runs faster than real time gives its `clock`, for the controller to follow.
+    """
 
     def __init__(
         self,
@@ -203,8 +206,10 @@ class EquipmentEnd(End[Output, Input]):
         state: Callable[[], Sequence[Input]],
         halt: Callable[[], None],
         random: Random | None = None,
+        clock: Callable[[], int] | None = None,
     ) -> None:
         super().__init__(rig, "out", OUTPUTS.values(), random)
+        self._clock = clock
         self._state = state
         self._halt = halt
         self._challenge = self._new_id()
@@ -221,7 +226,10 @@ class EquipmentEnd(End[Output, Input]):
             if now_ms >= self._announce_ms:
                 self._announce_ms = now_ms + ANNOUNCE_MS
                 self._lines += FRESH_START + encode("rig", [VERSION, self._challenge, *self.rig])
-        return self._flush(now_ms, inputs)
+        lines = self._flush(now_ms, inputs)
+        if lines and self.channel and self._clock:
+            lines += encode("at", [self.channel.run, self._clock()])
+        return lines
 
     def _handshake(self, now_ms: int, frame: Frame) -> None:
         match frame.word, frame.numbers:

@@ -1,5 +1,7 @@
 """The link for a URL. Each kind is imported only when it is used."""
 
+from collections.abc import Callable
+
 from firmware_bridge.link import EquipmentPort, FramedLink, Link, Wire
 from firmware_bridge.rig import NO_WIRING, REAL_TIME, Rig
 from firmware_bridge.session import ControllerEnd, EquipmentEnd
@@ -24,7 +26,12 @@ def control_link(url: LinkUrl, share: Share) -> Link[Input, Output]:
 
 
 def equipment_link(
-    url: LinkUrl, share: Share, port: EquipmentPort, speed: float, fingerprint: int
+    url: LinkUrl,
+    share: Share,
+    port: EquipmentPort,
+    speed: float,
+    fingerprint: int,
+    clock: Callable[[], int],
 ) -> Link[Output, Input]:
     building = share.building
     if url.scheme == "ttk4145":
@@ -37,7 +44,8 @@ def equipment_link(
         port.connected()
         return list(port.state())
 
-    return FramedLink(str(url), _wire(url, is_equipment=True), EquipmentEnd(rig, greet, port.halt))
+    end = EquipmentEnd(rig, greet, port.halt, clock=clock if speed > 1 else None)
+    return FramedLink(str(url), _wire(url, is_equipment=True), end)
 
 
 def _wire(url: LinkUrl, is_equipment: bool) -> Wire:

@@ -10,7 +10,7 @@ from controller.group import Controller
 from firmware_bridge.link import FramedLink
 from firmware_bridge.urls import parse_urls
 from hoistway.kept_calls import KeptCalls, default_path
-from hoistway.realtime.clock import LiftClock
+from hoistway.realtime.clock import LiftClock, PlantTime
 from hoistway.realtime.connect import control_link
 from hoistway.realtime.lamp_promise import LampPromise
 from hoistway.realtime.routes import Route, share_out
@@ -20,10 +20,6 @@ from lift_model.signals import ControlStep, Input, Online, Output
 
 if TYPE_CHECKING:
     from hoistway.realtime.shaft import SimulatedShaft
-
-# A fast clock runs no further than this past the last word from the equipment. At 100 times real
-# time a hiccup of the machine would otherwise look like a stalled motor.
-MAX_BLIND_MS = 1000
 
 log = logging.getLogger(__name__)
 
@@ -47,8 +43,7 @@ class ControlRunner(Runner[Input, Output]):
         self.control = control or self.controller
         self.shaft = _shaft_if_needed(building)
         self._state = state
-        self._stepped_ms = 0
-        self._heard_ms: dict[Route[Input, Output], int] = {}
+        self._plant_time = PlantTime(self._clock)
         self._promise: LampPromise | None = None
 
     async def serve(self, *beside: Beside) -> None:
@@ -69,10 +64,10 @@ class ControlRunner(Runner[Input, Output]):
         log.info("The controller of %s is ready on %s", self.building.name, names)
 
     def _step(self) -> int:
-        now_ms = self._time_without_running_blind()
         inputs = self._pressed()
         for route in self._routes:
-            inputs += self._receive(route, now_ms)
+            inputs += self._receive(route)
+        now_ms = self._plant_time.follow()
         if self.shaft:
             inputs = self.shaft.join(now_ms, inputs)
         is_due = inputs or self.control.wake_ms <= now_ms
@@ -87,23 +82,16 @@ class ControlRunner(Runner[Input, Output]):
             return min(self.control.wake_ms, self.shaft.wake_ms)
         return self.control.wake_ms
 
-    def _time_without_running_blind(self) -> int:
-        now_ms = self.now_ms
-        limit_ms = min(self._heard_ms.values(), default=now_ms) + MAX_BLIND_MS
-        if now_ms > limit_ms and self.speed > 1:
-            self._clock.set(now_ms := max(limit_ms, self._stepped_ms), self.speed)
-        self._stepped_ms = now_ms
-        return now_ms
-
-    def _receive(self, route: Route[Input, Output], now_ms: int) -> list[Input]:
-        inputs, link = route.receive(), route.link
-        if inputs and link.speed != self.speed and any(map(_comes_online, inputs)):
-            self._clock.set(now_ms, link.speed)
-        if isinstance(link, FramedLink) and link.is_up:
-            if link.has_just_heard:
-                self._heard_ms[route] = now_ms
-        else:
-            self._heard_ms.pop(route, None)
+    def _receive(self, route: Route[Input, Output]) -> list[Input]:
+        framed = route.link if isinstance(route.link, FramedLink) else None
+        was_owed_commands = bool(framed and framed.awaits_answer)
+        inputs = route.receive()
+        if any(isinstance(signal, Online) for signal in inputs):
+            self._plant_time.forget(route)
+            if route.link.speed != self.speed and any(map(_comes_online, inputs)):
+                self._clock.set(self._plant_time.follow(), route.link.speed)
+        if framed and framed.told_ms is not None:
+            self._plant_time.tell(route, framed.told_ms, was_owed_commands)
         return inputs
 
     def _stop_motors(self) -> None:

@@ -81,7 +81,7 @@ class EquipmentRunner(Runner[Output, Input]):
 
     def _add_link(self, url: LinkUrl, share: Share, fingerprint: int) -> None:
         self._ports.append(port := _Port(self, share))
-        link = equipment_link(url, share, port, self._speed, fingerprint)
+        link = equipment_link(url, share, port, self._speed, fingerprint, lambda: self._stepped_ms)
         self._routes.append(Route(link, share))
 
     def _start(self) -> None:

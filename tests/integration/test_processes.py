@@ -100,7 +100,8 @@ def test_service_resumes_after_each_mishap(start, link):
 
 def test_the_controller_outlasts_a_frozen_plant_and_a_killed_one(start, broker, passengers):
     control = start("control", broker.url)
-    plant = start("plant", broker.url, "--passengers", passengers).says("link up")
+    plant = start("plant", broker.url, "--passengers", passengers)
+    control.says("link up")
     plant.process.send_signal(signal.SIGSTOP)
     control.says("link down")
     plant.process.send_signal(signal.SIGCONT)
