@@ -139,10 +139,8 @@ class Car:
     def next_to_board(self, floor: int) -> Person | None:
         for landing in self.landings[floor].values():
             if landing.waiting and self.offers(landing):
-                room = self.spec.capacity - self.load
-                if room < self._world.smallest_size:
-                    return None
-                if (person := landing.next_to_board(self.index, room)) is not None:
+                person = landing.next_to_board(self.index, self.spec.capacity - self.load)
+                if person is not None:
                     return person
         return None
 

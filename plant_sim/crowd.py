@@ -62,8 +62,6 @@ class Crowd:
         if kind is None:
             kind = self._kind_indexes[arrival.kind] = len(world.kinds)
             world.kinds.append(arrival.kind)
-        if arrival.size < world.smallest_size:
-            world.smallest_size = arrival.size
         self.arrived += 1
         transfer_ms = self._transfer_ms if arrival.transfer_ms is None else arrival.transfer_ms
         person = Person(

@@ -21,18 +21,23 @@ class Landing:
         self._open_cars = world.open_cars[zone][floor]
         self.waiting: deque[Person] = deque()
         self.is_lit = False
+        self._no_fit = 0  # nobody waiting fits in this much room, so a long queue need not be asked
 
     def arrive(self, person: Person) -> None:
         self.waiting.append(person)
+        if person.size <= self._no_fit:
+            self._no_fit = person.size - 1
         if not self._world.building.has_lanterns or not self._invite():
             self._press()
 
     def next_to_board(self, car: int, room: int) -> Person | None:
         """The first who fits, passing anyone who does not."""
-        for place, person in enumerate(self.waiting):
-            if person.size <= room:
-                del self.waiting[place]
-                return person
+        if room > self._no_fit:
+            for place, person in enumerate(self.waiting):
+                if person.size <= room:
+                    del self.waiting[place]
+                    return person
+            self._no_fit = room
         return None
 
     def show_lamp(self, is_lit: bool) -> None:

@@ -78,7 +78,6 @@ class World:
             {floor: [] for floor in zone.floors} for zone in building.zones
         ]
         self.kinds: list[str] = []
-        self.smallest_size = 2**30
         self.delivered = 0
         self.journeys = Ledger(
             *("id", "origin", "destination", "kind", "car"),
