@@ -71,8 +71,7 @@ class TimedDoor:
         if action != self.action or not self._powered:
             self.action, self._powered, self._moved_ms = action, True, 0
             if not self.found:
-                self.found = not self.is_mechanical  # whether it has been to an end
-        self.travel = 0 if action == DoorAction.OPEN else FULL_TRAVEL
+                self.travel = 0 if action == DoorAction.OPEN else FULL_TRAVEL
 
     def halt(self) -> None:
         """Stay put until the next command."""
