@@ -1,7 +1,9 @@
-"""Keypads at the landings: each person is told a car."""
+"""Destination control: people key in their floors at the landing, and each is told a car."""
 
-from controller.dispatch.eta import Eta
+from controller.dispatch.forecast import Forecast
 
 
-class Destination(Eta):
-    """Soonest arrival, for each request."""
+class Destination(Forecast):
+    """The forecast with a price on riding, which puts people for the same floors in one car."""
+
+    riding_weight = 0.3

@@ -1,33 +1,69 @@
-"""Each hall call goes to the car that would reach it soonest."""
+"""Each call goes to the car that would reach it soonest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from math import inf
 
 from controller.calls import Call
-from controller.dispatch.base import CarView, Dispatcher
+from controller.dispatch.base import CarView
+from controller.dispatch.route import Route, estimate
+from controller.dispatch.routed import RoutedDispatcher
+from lift_model.building import Building, ZoneSpec
+from lift_model.signals import NO_CAR
 
+# A car keeps its call unless another would be this much sooner, which is checked this often.
 HYSTERESIS_S = 20.0
+REVIEW_S = 10.0
+# Once a car has filled up at one floor, free cars go back there for this long.
+PEAK_S = 180.0
 
 
-class Eta(Dispatcher):
-    def assign(
-        self, now_ms: int, cars: Sequence[CarView], hall_calls: Sequence[Call]
-    ) -> list[list[Call]]:
-        plans = [list(car.car_calls.values()) for car in cars]
-        for call in hall_calls:
-            bids = [
-                (self._arrival_s(car, plans[place], call), place)
-                for place, car in enumerate(cars)
-                if car.accepts(call) and not car.is_full
-            ]
-            if bids:
-                plans[min(bids)[1]].append(call)
-        return plans
+class Eta(RoutedDispatcher):
+    def __init__(self, building: Building, zone: ZoneSpec) -> None:
+        super().__init__(building, zone)
+        self._review_s = [0.0] * len(self.bank.owner)
+        self._peak_floor, self._peak_ends_s = 0, -inf
 
-    def _arrival_s(self, car: CarView, plan: list[Call], call: Call) -> float:
-        doors, way = self.building.doors, car.direction
-        time_s = car.spec.run_s(car.reach, call.floor)
-        if way and plan and (call.direction != way or (call.floor - car.reach) * way < 0):
-            turn = max([car.reach * way, *(each.floor * way for each in plan)]) * way
-            time_s = car.spec.run_s(car.reach, turn) + car.spec.run_s(turn, call.floor)
-        time_s += len(plan) * (doors.open_s + doors.dwell_s + doors.close_s)
-        return time_s - (HYSTERESIS_S if call.car == car.index else 0)
+    def choose_owners(self, now_s: float) -> None:
+        owner, has_read = self.bank.owner, False
+        for call, landing in self.lit.items():
+            place = owner[landing]
+            if place != NO_CAR and now_s < self._review_s[landing] and self._may_take(place, call):
+                continue
+            if not has_read:
+                self.readings.read(self.bank, now_s, self.cars)
+                has_read = True
+            owner[landing] = self._soonest(now_s, call, landing)
+            self._review_s[landing] = now_s + REVIEW_S
+
+    def booking_cost_s(self, now_s: float, landing: int, before: Route, after: Route) -> float:
+        return self.bank.arrival_s[landing]
+
+    def park(self, now_ms: int, cars: Sequence[CarView]) -> Mapping[int, int]:
+        """A crowd lights only one lamp, and would otherwise get one car at a time."""
+        if now_ms / 1000 > self._peak_ends_s:
+            return {}
+        return {car.index: self._peak_floor for car in cars if car.is_free}
+
+    def notice_person(self, now_s: float, car: CarView, is_boarding: bool) -> None:
+        if is_boarding and car.is_full:
+            taken_on = self.readings.stop_of(car).boarded * self.readings.person
+            if 2 * taken_on >= car.spec.capacity:
+                self._peak_floor, self._peak_ends_s = car.floor, now_s + PEAK_S
+
+    def _soonest(self, now_s: float, call: Call, landing: int) -> int:
+        bank, holder = self.bank, self.bank.owner[landing]
+        best, best_s = NO_CAR, inf
+        for place, car in enumerate(bank.cars):
+            bonus_s = HYSTERESIS_S if place == holder else 0.0
+            nonstop_s = car.leave_s + bank.run_s[car.drive][car.floor][call.floor]
+            could_win = nonstop_s - bonus_s < best_s or car.floor == call.floor
+            if could_win and self._may_take(place, call):
+                bank.owner[landing] = place
+                estimate(bank, place, now_s)
+                if bank.arrival_s[landing] - bonus_s < best_s:
+                    best, best_s = place, bank.arrival_s[landing] - bonus_s
+        return best
+
+    def _may_take(self, place: int, call: Call) -> bool:
+        car = self.cars[place]
+        return not car.is_full and car.accepts(call)

@@ -1,0 +1,131 @@
+"""What the dispatchers that estimate routes have in common."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from controller.calls import Call
+from controller.dispatch.base import CarView, Dispatcher
+from controller.dispatch.bookings import Bookings
+from controller.dispatch.demand import Demand
+from controller.dispatch.readings import Readings
+from controller.dispatch.route import UNLIT, Route, landing_index
+from controller.door import CLOSED
+from lift_model.building import Building, ZoneSpec
+from lift_model.signals import NO_CAR
+
+# A press this soon after a door began to close is from someone whom that car left behind.
+PRESSED_AGAIN_MS = 1000
+# A call that is this many stop times old gets its car before others can fill it.
+OVERDUE_STOPS = 20.0
+# A load sensor's step is nobody unless it is this share of the capacity.
+LEAST_PERSON_SHARE = 0.01
+
+
+class RoutedDispatcher(Dispatcher):
+    """Keeps the bank's tables current, and hands out the calls that a subclass gives owners to."""
+
+    review_ms = 10_000
+
+    def __init__(self, building: Building, zone: ZoneSpec) -> None:
+        super().__init__(building, zone)
+        self.readings = Readings(building, zone)
+        self.demand = Demand(building, zone)
+        self.bank = bank = self.readings.bank
+        bank.bound_beyond[:], bank.mean_goal[:] = self.demand.goals_beyond()
+        self.cars: Sequence[CarView] = []
+        self.lit: dict[Call, int] = {}  # the landing of each lit hall button, oldest first
+        self._bookings = Bookings(self.readings, self.booking_cost_s)
+        self._overdue_s = OVERDUE_STOPS * bank.timing.stop_s
+
+    @abstractmethod
+    def choose_owners(self, now_s: float) -> None:
+        """Set `bank.owner` for the lit landings."""
+
+    @abstractmethod
+    def booking_cost_s(self, now_s: float, landing: int, before: Route, after: Route) -> float:
+        """What it costs to add a keypad request to a route. The cheapest car with room is told."""
+
+    def assign(
+        self, now_ms: int, cars: Sequence[CarView], hall_calls: Sequence[Call]
+    ) -> list[list[Call]]:
+        now_s = now_ms / 1000
+        if cars != self.cars:
+            self.regroup(cars)
+        plans = [[*car.car_calls.values()] for car in cars]
+        if len(hall_calls) != len(self.lit) or self._bookings.is_in_use:
+            self._drop_cancelled(hall_calls)
+            requests = [call for call in hall_calls if call.ticket is not None]
+            self._bookings.hand_out(self.bank, now_s, cars, requests, plans)
+        self.choose_owners(now_s)
+        if self.lit:
+            self._hand_out(now_s, plans)
+        return plans
+
+    def regroup(self, cars: Sequence[CarView]) -> None:
+        """A car has left or joined the group, so the others' places have changed."""
+        self.cars = list(cars)
+        self.bank = self.bank._replace(cars=self.readings.bank.cars[: len(cars)])
+        for landing in self.lit.values():
+            self.bank.owner[landing] = NO_CAR
+
+    def notice_call(self, now_ms: int, call: Call) -> None:
+        if call.direction and call.ticket is None:
+            landing = self.lit[call] = landing_index(
+                self.readings.floors, call.floor, call.direction
+            )
+            self.bank.owner[landing] = NO_CAR
+            self.bank.since_s[landing] = self._waiting_since_s(now_ms, call.floor, landing)
+
+    def notice_answer(self, now_ms: int, car: CarView, call: Call) -> None:
+        stop, bank = self.readings.stop_of(car), self.bank
+        stop.expected = max(stop.expected, stop.boarded) + 1
+        if call.ticket is None:
+            stop.landing = landing = self.lit.pop(call)
+            stop.expected += float(bank.rate[landing] * (now_ms / 1000 - bank.since_s[landing]))
+            bank.owner[landing] = UNLIT
+
+    def notice_load(self, now_ms: int, car: CarView, change: int) -> None:
+        if abs(change) < LEAST_PERSON_SHARE * car.spec.capacity or car.door.state is CLOSED:
+            return
+        if change > 0:
+            self.readings.weigh(change)
+            self.readings.stop_of(car).boarded += 1
+        self.notice_person(now_ms / 1000, car, change > 0)
+
+    def notice_person(self, now_s: float, car: CarView, is_boarding: bool) -> None:
+        """The load sensor felt someone step in or out."""
+
+    def _waiting_since_s(self, now_ms: int, floor: int, landing: int) -> float:
+        """People who were left behind keep their age, or half of it if their queue moved."""
+        now_s = now_ms / 1000
+        for car in self.cars:
+            if car.floor == floor and now_ms - car.door.since_ms <= PRESSED_AGAIN_MS:
+                stop = self.readings.stop_of(car)
+                if stop.landing == landing and not stop.boarded:
+                    return self.bank.since_s[landing]
+                if stop.landing == landing and car.is_full:
+                    return (self.bank.since_s[landing] + now_s) / 2
+        return now_s
+
+    def _drop_cancelled(self, hall_calls: Sequence[Call]) -> None:
+        """A fire recall puts lamps out without an answer."""
+        waiting = {call: self.lit[call] for call in hall_calls if call.ticket is None}
+        for landing in set(self.lit.values()) - set(waiting.values()):
+            self.bank.owner[landing] = UNLIT
+        self.lit = waiting
+
+    def _hand_out(self, now_s: float, plans: list[list[Call]]) -> None:
+        """A car with no room passes its calls, and so does one that keeps room for an older one."""
+        owner, since_s, overdue_s = self.bank.owner, self.bank.since_s, now_s - self._overdue_s
+        overdue: dict[tuple[int, int], int] = {}
+        for call, landing in self.lit.items():
+            place = int(owner[landing])
+            if place == NO_CAR or not self.readings.has_room(self.cars[place]):
+                continue
+            if since_s[landing] < overdue_s:
+                overdue.setdefault((place, call.direction), call.floor)
+            if overdue:
+                awaited = overdue.get((place, call.direction), call.floor)
+                if (awaited - call.floor) * call.direction > 0:
+                    continue
+            plans[place].append(call)
