@@ -72,7 +72,7 @@ def validate(table: type[AnyTable], given: dict[str, Any], source: str) -> AnyTa
 
 
 def _explain(error: ValidationError, given: dict[str, Any]) -> str:
-    # A value that fits no side of a union fails once for each. The side of the right type says most.
+    # A value fails once for each side of a union. The side of the right type says most.
     mistakes = error.errors()
     first_key = _key(mistakes[0]["loc"], given)
     rivals = [each for each in mistakes if _key(each["loc"], given).startswith(first_key)]
