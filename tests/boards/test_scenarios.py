@@ -17,7 +17,7 @@ CAN = frozenset(
     {
         *(Need.SETTINGS, Need.ANY_START, Need.PASSENGERS, Need.CLEARS_ONE_WAY, Need.LAMPS),
         *(Need.DISPLAYS, Need.LANTERNS, Need.STATUS, Need.LINK_FAULTS, Need.RESTART),
-        *(Need.STOP_BUTTON, Need.DOOR_BUTTONS, Need.COMMANDS, Need.NUDGING),
+        *(Need.STOP_BUTTON, Need.DOOR_BUTTONS, Need.COMMANDS, Need.NUDGING, Need.LIGHT_CURTAIN),
         *set(FaultKind) - {FaultKind.OVERLOAD, FaultKind.POWER_LOSS, FaultKind.MOTOR_SLIPPING},
     }
 )

@@ -14,6 +14,7 @@
 namespace car {
 
 constexpr uint16_t BRAKE_MS = 250;
+constexpr uint8_t CLOCK_SLACK_MS = 3;  // millis() moves in jumps, and is read once a pass
 
 bool stopKey, topLimit, bottomLimit;
 int8_t lastMotor;
@@ -98,7 +99,8 @@ bool mayRun(int8_t direction) {
 
 void followRun() {
   if (!run::motor) {
-    if (run::direction == -lastMotor && nowMs - cutMs <= REVERSE_PAUSE_MS) return;
+    bool reverses = run::direction == -lastMotor;
+    if (reverses && nowMs - cutMs < REVERSE_PAUSE_MS + CLOCK_SLACK_MS) return;
     run::motor = lastMotor = run::direction;
     hoist::start();
   }

@@ -31,7 +31,8 @@ static void tell(port *p) {
   uint8_t *registers = p->chip->avr->data + p->address;
   uint8_t outputs = registers[1], levels = registers[2] & outputs;
   if (levels == p->told_levels && outputs == p->told_outputs) return;
-  p->chip->changed(p->index, p->told_levels = levels, p->told_outputs = outputs, p->chip->avr->cycle);
+  p->told_levels = levels, p->told_outputs = outputs;
+  p->chip->changed(p->index, levels, outputs, p->chip->avr->cycle);
 }
 
 // An input that nothing holds follows its pull-up, and reads low without one.
@@ -89,7 +90,8 @@ chip *chip_new(const char *model, const int *addresses, int count, port_changed 
   }
   uint32_t quiet = 0;
   avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS('0'), &quiet);
-  avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_OUTPUT), uart_sent, c);
+  avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_OUTPUT),
+                          uart_sent, c);
   avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_TWI_GETIRQ(0), TWI_IRQ_OUTPUT), i2c_sent, c);
   return c;
 }
