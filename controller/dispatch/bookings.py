@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from math import inf
 
-from controller.calls import Call
+from controller.calls import Call, Landing
 from controller.dispatch.base import CarView
 from controller.dispatch.readings import Readings
 from controller.dispatch.route import Bank, Route, estimate, landing_index, stop_index
@@ -58,7 +58,7 @@ class Bookings:
         """Nobody overtakes a request that finds no room, or the first floors would take it all."""
         routes = [estimate(bank, place, now_s) for place in range(len(cars))]
         full_directions = set()
-        for request in untold:
+        for request in _in_parties(untold):
             if request.direction in full_directions:
                 continue
             willing = [place for place, car in enumerate(cars) if car.accepts(request)]
@@ -94,3 +94,14 @@ class Bookings:
             bank.booked[place][:] = [0] * len(bank.booked[place])
             self._readings.forget(place)
         self._booked_places.clear()
+
+
+def _in_parties(requests: list[Call]) -> list[Call]:
+    """The oldest at each landing, followed by those there whose floors are nearest to its own."""
+    queues: dict[Landing, list[Call]] = {}
+    for request in requests:
+        queues.setdefault((request.floor, request.direction), []).append(request)
+    ordered = []
+    for queue in queues.values():
+        ordered += sorted(queue, key=lambda each: abs(each.destination - queue[0].destination))
+    return ordered

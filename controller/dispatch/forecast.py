@@ -26,14 +26,10 @@ COMPILE_FROM_SIZE = 100
 
 
 class Forecast(RoutedDispatcher):
-    riding_weight = 0.02
-    """What a second of riding counts for, against one of waiting."""
-
     def __init__(self, building: Building, zone: ZoneSpec) -> None:
         super().__init__(building, zone)
         floors, cars = building.floors.count, len(zone.cars)
         self.search = Search(
-            riding_weight=self.riding_weight,
             served=list(zone.floors),
             share=[0.0] * floors,
             barred=[[False] * (2 * floors) for _ in range(cars)],
@@ -76,8 +72,8 @@ class Forecast(RoutedDispatcher):
             self._search(now_s)
 
     def booking_cost_s(self, now_s: float, landing: int, before: Route, after: Route) -> float:
-        bank, search, moment = self.bank, self.search, Moment(now_s, self._crowd)
-        return price_s(bank, search, moment, after) - price_s(bank, search, moment, before)
+        moment = Moment(now_s, self.crowd)
+        return price_s(self.bank, moment, after) - price_s(self.bank, moment, before)
 
     def park(self, now_ms: int, cars: Sequence[CarView]) -> Mapping[int, int]:
         floors = {}
@@ -143,7 +139,7 @@ class Forecast(RoutedDispatcher):
         bank.rate[:] = [share * demand.rate for share in shares]
         bank.bound_beyond[:], bank.mean_goal[:] = demand.goals_beyond()
         self.search.share[:] = list(map(add, shares[:floors], shares[floors:]))
-        self._crowd = demand.rate * bank.timing.stop_s
+        self.crowd = demand.rate * bank.timing.stop_s
         self._parks = demand.people >= PARK_AFTER_PEOPLE
         demand.forget_a_little()
 
@@ -151,7 +147,7 @@ class Forecast(RoutedDispatcher):
         self.readings.read(self.bank, now_s, self.cars)
         if self._may_refuse:
             self._bar_refusals()
-        self._resume = self._decide(self.bank, self.search, now_s, self._crowd, self._resume)
+        self._resume = self._decide(self.bank, self.search, now_s, self.crowd, self._resume)
         self._is_current = True
 
     def _bar_refusals(self) -> None:

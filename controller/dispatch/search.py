@@ -11,8 +11,8 @@ from typing import NamedTuple
 from controller.dispatch.route import UNLIT, Bank, Route, estimate, first_run_s
 from lift_model.signals import NO_CAR, NO_FLOOR
 
-# Each second that a car is busy costs this much, times the people who come to it in a stop time.
-BUSY_WEIGHT = 1.0
+RIDING_WEIGHT = 0.02
+# Someone who does not fit costs this long a wait.
 LEFT_BEHIND_STOPS = 25.0
 # Those yet to call are taken to come this far ahead, and to number the second plus the third
 # times the arrivals in a stop time.
@@ -29,7 +29,6 @@ WORK_FLOORS = 4000
 
 
 class Search(NamedTuple):
-    riding_weight: float
     served: list[int]
     share: list[float]  # by floor: how much of the demand begins there
     # By car.
@@ -75,10 +74,11 @@ def decide(bank: Bank, search: Search, now_s: float, crowd: float, resume: int) 
     return resume
 
 
-def price_s(bank: Bank, search: Search, moment: Moment, route: Route) -> float:
+def price_s(bank: Bank, moment: Moment, route: Route) -> float:
+    """A busy car keeps its share of the crowd waiting, so its own time has a price too."""
     busy_s = (route.finish_s - moment.now_s) * moment.crowd / len(bank.cars)
-    left_s = route.left_behind * LEFT_BEHIND_STOPS * bank.timing.stop_s
-    return route.waiting_s + search.riding_weight * route.riding_s + BUSY_WEIGHT * busy_s + left_s
+    waiting_s = route.waiting_s + route.left_behind * LEFT_BEHIND_STOPS * bank.timing.stop_s
+    return waiting_s + RIDING_WEIGHT * route.riding_s + busy_s
 
 
 def _take_stock(bank: Bank, search: Search, moment: Moment) -> None:
@@ -182,7 +182,7 @@ def _park(bank: Bank, search: Search, moment: Moment, place: int) -> None:
 def _offer(bank: Bank, search: Search, moment: Moment, place: int) -> Offer:
     route = estimate(bank, place, moment.now_s)
     if route.stops:
-        return price_s(bank, search, moment, route), route.finish_s, route.last_floor
+        return price_s(bank, moment, route), route.finish_s, route.last_floor
     if search.parking[place] == NO_FLOOR:
         return 0.0, route.finish_s, route.last_floor
     return _parked(bank, moment, place, search.parking[place])
