@@ -21,6 +21,7 @@ class Need(StrEnum):
     ANY_START = "any_start"  # a car can start away from its home floor
     PASSENGERS = "passengers"
     LIGHT_CURTAIN = "light_curtain"  # people in the doorway hold the door
+    LOAD_SENSOR = "load_sensor"
     DOOR_BUTTONS = "door_buttons"
     STOP_BUTTON = "stop_button"
     SERVICE_KEYS = "service_keys"  # independent service and out of service
