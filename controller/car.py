@@ -161,7 +161,7 @@ class Car:
         for call in self.calls:
             if call.floor == floor:
                 # Whoever called again was left behind, and waits until the riders are out.
-                is_passed = call.direction == self.shut_on and self.door.state is CLOSED
+                is_passed = call.direction == self.shut_on == onward and self.door.state is CLOSED
                 way = NO_DIRECTION if is_passed and self.car_calls else call.direction
                 here = here or way
             else:
@@ -280,7 +280,7 @@ class Car:
             self.troubles.begin(Trouble.DOOR_UNLOCKED, self.sensed.floor)
         elif self.door.state is CLOSED:
             self._context.decisions.append(self.act)
-        else:
+        elif self.motion.at_landing:
             self._answer(self.sensed.floor)
 
     def door_closing(self) -> None:

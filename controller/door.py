@@ -134,6 +134,8 @@ class CarDoor:
             if is_reopened or (before is LOCKED and position is not LOCKED):
                 self.is_reopening = False
                 self._car.door_unlocked()
+            elif state is CLOSED and not self._car.motion.direction:
+                self._car.stopped()  # it may have been waiting for the doorway, or for the lock
 
     def _open(self) -> None:
         if self.state is OPEN:

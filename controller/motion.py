@@ -193,8 +193,10 @@ class Motion:
         is_first, sensed.phase = sensed.phase is None, phase
         if is_first:
             agrees = phase is AT_REST and report.target == sensed.floor
-            is_in_use = sensed.door is DoorPosition.OPEN or sensed.blocked
-            self.unconfirmed = not (agrees or is_in_use or self.doubted)
+            is_held_ajar = sensed.door is DoorPosition.AJAR and sensed.blocked
+            is_in_use = sensed.door is DoorPosition.OPEN or is_held_ajar
+            is_vouched_for = agrees or (is_in_use and report.target < 0)
+            self.unconfirmed = not (is_vouched_for or self.doubted)
             self.came_online()
         if phase is not AT_REST:
             self.at_landing = False

@@ -20,7 +20,8 @@ def steer(car: "Car") -> None:
     elif car.door.state is not CLOSED:
         car.door.close_if_ready()
     elif sensed.door is not LOCKED:
-        car.door.close()
+        if not sensed.blocked:  # away from a landing, it could not reopen
+            car.door.close()
     elif car.rule.moves:
         _find_floor(car)
 

@@ -6,10 +6,12 @@ from controller.context import Context
 from controller.dispatch import make_dispatcher
 from controller.dispatch.base import Dispatcher
 from lift_model.building import ZoneSpec
-from lift_model.signals import DOWN, NO_CAR, UP, HallLamp, Keypad, KeypadAnswer
+from lift_model.signals import DOWN, NEVER, NO_CAR, UP, HallLamp, Keypad, KeypadAnswer
 
 # Someone left behind presses again as the door closes; a press within this time is taken as theirs.
 LEFT_BEHIND_MS = 1500
+# It may not have been a bed, so while no larger car is in service a small one tries this often.
+SECOND_CHANCE_MS = 60_000
 # A user's dispatcher may never make up its mind. After this many rounds in one instant, it waits.
 MAX_ROUNDS = 1000
 INDECISION_MS = 1000
@@ -32,6 +34,7 @@ class Zone:
         self._is_pending = False
         self._round_ms = self._rounds = 0
         self._review = context.clock.timer(self.reconsider)
+        self._second_chance = context.clock.timer(self.regroup)
         self._has_mixed_sizes = len({car.capacity for car in spec.cars}) > 1
         goes_home = context.building.control.return_home_after_s is not None
         self._parks = not goes_home and type(self.dispatcher).park is not Dispatcher.park
@@ -166,7 +169,7 @@ class Zone:
 
     def _ask_for_larger_car(self, call: Call) -> None:
         """A call just after an empty car has closed or turned is from a bed that did not fit."""
-        largest = max((car.spec.capacity for car in self._in_group), default=0)
+        largest = max(car.capacity for car in self.spec.cars)
         for car in self._in_group:
             floor, direction, ended_ms = car.indicators.withdrawn
             was_offered = floor == call.floor and direction == call.direction
@@ -175,6 +178,9 @@ class Zone:
             declined = was_offered and is_empty and call.since_ms - ended_ms <= LEFT_BEHIND_MS
             if declined and car.spec.capacity < largest:
                 call.too_small = max(call.too_small, car.spec.capacity)
+        fits_no_car = all(car.spec.capacity <= call.too_small for car in self._in_group)
+        if call.too_small and fits_no_car and self._second_chance.due_ms == NEVER:
+            self._second_chance.start(call.since_ms + SECOND_CHANCE_MS)
 
     def _clear(self, call: Call) -> None:
         self.hall_calls.remove(call)
