@@ -1,7 +1,7 @@
 """Links: lockstep, latency, the lease and kills. With --month, memory and disk over a month.
 
 It needs Mosquitto and a Unix system. The plant runs here and the controller in its own process.
-The month takes about ten minutes.
+The month takes up to twenty minutes.
 """
 
 import json
@@ -186,6 +186,8 @@ def month(folder):
         figure = f"{early / 1e6:.2f} and {late / 1e6:.2f} MB"
         show(f"{name} of control after 3 and 30 days ({len(arrivals):,} rides)", figure, "flat")
     show("Violations in that month", str(len(plant.monitors.violations)), "0")
+    for violation in plant.monitors.violations:
+        print(violation.describe(building))
 
 
 def main(folder):

@@ -80,11 +80,10 @@ class Channel:
 
     def send(self, now_ms: int, signals: Iterable[Signal]) -> bytes:
         self.queue(signals)
-        is_due = now_ms >= self._send_ms or (self._queue and not self._line)
-        if not is_due and self._queue and self._answers_with_reply:
-            return b""
-        answer, self._answer = self._answer, b""
-        if not is_due:
+        answer = b""
+        if not (self._answers_with_reply and self._line and self._queue):
+            answer, self._answer = self._answer, b""
+        if now_ms < self._send_ms and (self._line or not self._queue):
             return answer
         if self._line:
             answer += FRESH_START

@@ -1,5 +1,6 @@
 """Both ends of a session, over a misbehaving wire on the virtual clock."""
 
+import re
 from random import Random
 from types import SimpleNamespace
 
@@ -133,6 +134,22 @@ def test_a_command_that_waited_in_a_buffer_past_the_lease_is_stale():
     command = controller.send(0, [s.Drive(0, s.UP, 2)])
     assert b"MO 0 1 2" in command
     assert equipment.receive(200, command) == []
+
+
+def test_a_fast_plant_is_answered_only_together_with_the_reaction():
+    equipment = EquipmentEnd(Rig(1, 4, speed=100_000), list, lambda: None)
+    controller = ControllerEnd(Rig(1, 4), 200)
+    for _ in range(3):
+        controller.receive(0, equipment.send(0))
+        equipment.receive(0, controller.send(0))
+    beat = controller.send(5)
+    assert b"out" in beat
+    controller.receive(5, equipment.send(5, [s.DoorReport(0, s.DoorPosition.AJAR, True)]))
+    assert controller.send(5, [s.Door(0, s.DoorAction.OPEN)]) == b""
+    assert controller.send(10) == b"\n" + beat
+    equipment.receive(10, beat)
+    controller.receive(10, equipment.send(10))
+    assert re.search(rb"ok .*\nout .*;DO 0 1", controller.send(10))
 
 
 WORDS = st.sampled_from(["rig", "go", "in", "out", "ok", "bye"])
