@@ -2,21 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from math import inf
+from typing import NamedTuple
 
 from controller.calls import Call, Landing
 from controller.dispatch.base import CarView
 from controller.dispatch.readings import Readings
-from controller.dispatch.route import Bank, Route, estimate, landing_index, stop_index
+from controller.dispatch.route import END, Bank, Route, estimate, landing_index, stop_index
 from lift_model.signals import NO_CAR
 
 # Loads are estimates, so a fraction of a person too many is no reason to refuse.
 OVERBOOKING = 0.5
 
-BookingCost = Callable[[float, int, Route, Route], float]
+
+class Bid(NamedTuple):
+    """A car's route without a request, and with it."""
+
+    now_s: float
+    place: int
+    landing: int
+    before: Route
+    after: Route
 
 
 class Bookings:
-    def __init__(self, readings: Readings, cost_s: BookingCost) -> None:
+    def __init__(self, readings: Readings, cost_s: Callable[[Bid], float]) -> None:
         self._readings = readings
         self._cost_s = cost_s
         self._booked_places: set[int] = set()
@@ -56,7 +65,7 @@ class Bookings:
         plans: list[list[Call]],
     ) -> None:
         """Nobody overtakes a request that finds no room, or the first floors would take it all."""
-        routes = [estimate(bank, place, now_s) for place in range(len(cars))]
+        routes = [estimate(bank, place, now_s, END) for place in range(len(cars))]
         full_directions = set()
         for request in _in_parties(untold):
             if request.direction in full_directions:
@@ -66,19 +75,19 @@ class Bookings:
             cost_s, place = min(bids, default=(inf, NO_CAR))
             if cost_s < inf:
                 self._book(bank, place, request, 1)
-                routes[place] = estimate(bank, place, now_s)
+                routes[place] = estimate(bank, place, now_s, END)
                 plans[place].append(request)
             elif willing:
                 full_directions.add(request.direction)
 
     def _bid_s(self, bank: Bank, now_s: float, place: int, before: Route, request: Call) -> float:
         self._book(bank, place, request, 1)
-        after = estimate(bank, place, now_s)
-        self._book(bank, place, request, -1)
-        if after.left_behind > max(before.left_behind, OVERBOOKING):
-            return inf
+        after = estimate(bank, place, now_s, END)
         landing = landing_index(self._readings.floors, request.floor, request.direction)
-        return self._cost_s(now_s, landing, before, after)
+        has_room = after.left_behind <= max(before.left_behind, OVERBOOKING)
+        cost_s = self._cost_s(Bid(now_s, place, landing, before, after)) if has_room else inf
+        self._book(bank, place, request, -1)
+        return cost_s
 
     def _book(self, bank: Bank, place: int, request: Call, people: int) -> None:
         origin = stop_index(

@@ -10,7 +10,7 @@ from numba.extending import register_jitable
 
 from controller.dispatch import route, search
 from controller.dispatch.route import Bank, CarState
-from controller.dispatch.search import Decide, Search, decide
+from controller.dispatch.search import Decide, Moment, Search, decide
 
 Tables = TypeVar("Tables", Bank, Search)
 
@@ -31,7 +31,7 @@ def as_arrays(tables: Tables) -> Tables:
 
 def compile_for(bank: Bank, tables: Search) -> Decide:
     """Compile now, or load what an earlier run compiled, so that no decision has to."""
-    signature = tuple(map(numba.typeof, (bank, tables, 0.0, 0.0, 0)))
+    signature = tuple(map(numba.typeof, (bank, tables, Moment(0.0, 0.0, False), 0)))
     compiled: Decide = _entry().compile(signature)
     return compiled
 
@@ -45,10 +45,10 @@ def _entry() -> Any:
                 register_jitable(**OPTIONS)(function)
     sources = "".join(map(getsource, modules))
 
-    def entry(bank: Bank, tables: Search, now_s: float, crowd: float, resume: int) -> int:
+    def entry(bank: Bank, tables: Search, moment: Moment, resume: int) -> int:
         # numba's cache looks at a closure's values, but not at the files of the functions it calls.
         sources  # noqa: B018
-        return decide(bank, tables, now_s, crowd, resume)
+        return decide(bank, tables, moment, resume)
 
     try:
         return numba.njit(cache=True, **OPTIONS)(entry)

@@ -1,7 +1,7 @@
 """Destination control: people key in their floors at the landing, and each is told a car."""
 
+from controller.dispatch.bookings import Bid
 from controller.dispatch.forecast import Forecast
-from controller.dispatch.route import Route
 
 # Pricing the ride puts people for the same floors in one car. That shortens round trips, which
 # matters most where a landing is crowded, so the second weight grows with the square of its crowd.
@@ -10,9 +10,9 @@ BUSY_WEIGHT = 2.0
 
 
 class Destination(Forecast):
-    def booking_cost_s(self, now_s: float, landing: int, before: Route, after: Route) -> float:
-        cars = len(self.cars)
-        crowd_here = self.bank.rate[landing] * self.bank.timing.stop_s / cars
+    def booking_cost_s(self, bid: Bid) -> float:
+        before, after, cars = bid.before, bid.after, len(self.cars)
+        crowd_here = self.bank.rate[bid.landing] * self.bank.timing.stop_s / cars
         riding_weight = RIDING_WEIGHT + CROWDED_RIDING_WEIGHT * crowd_here * crowd_here
         return (
             (after.waiting_s - before.waiting_s)

@@ -5,14 +5,15 @@ from math import inf
 
 from controller.calls import Call
 from controller.dispatch.base import CarView
-from controller.dispatch.route import Route, estimate
+from controller.dispatch.bookings import Bid
+from controller.dispatch.route import estimate
 from controller.dispatch.routed import RoutedDispatcher
 from lift_model.building import Building, ZoneSpec
 from lift_model.signals import NO_CAR
 
 # A car keeps its call unless another would be this much sooner, which is checked this often.
 HYSTERESIS_S = 20.0
-REVIEW_S = 10.0
+REVIEW_S = 20.0
 # Once a car has filled up at one floor, free cars go back there for this long.
 PEAK_S = 180.0
 
@@ -35,8 +36,8 @@ class Eta(RoutedDispatcher):
             owner[landing] = self._soonest(now_s, call, landing)
             self._review_s[landing] = now_s + REVIEW_S
 
-    def booking_cost_s(self, now_s: float, landing: int, before: Route, after: Route) -> float:
-        return self.bank.arrival_s[landing]
+    def booking_cost_s(self, bid: Bid) -> float:
+        return estimate(self.bank, bid.place, bid.now_s, bid.landing).finish_s
 
     def park(self, now_ms: int, cars: Sequence[CarView]) -> Mapping[int, int]:
         """A crowd lights only one lamp, and would otherwise get one car at a time."""
@@ -51,17 +52,22 @@ class Eta(RoutedDispatcher):
                 self._peak_floor, self._peak_ends_s = car.floor, now_s + PEAK_S
 
     def _soonest(self, now_s: float, call: Call, landing: int) -> int:
+        """Walk the nearest cars first: once one beats the next's non-stop run, the rest cannot."""
         bank, holder = self.bank, self.bank.owner[landing]
-        best, best_s = NO_CAR, inf
+        nonstop = []
         for place, car in enumerate(bank.cars):
             bonus_s = HYSTERESIS_S if place == holder else 0.0
-            nonstop_s = car.leave_s + bank.run_s[car.drive][car.floor][call.floor]
-            could_win = nonstop_s - bonus_s < best_s or car.floor == call.floor
-            if could_win and self._may_take(place, call):
+            run_s = bank.run_s[car.drive][car.floor][call.floor]
+            nonstop.append(((car.leave_s + run_s if run_s else now_s) - bonus_s, place, bonus_s))
+        best, best_s = NO_CAR, inf
+        for nonstop_s, place, bonus_s in sorted(nonstop):
+            if nonstop_s >= best_s:
+                break
+            if self._may_take(place, call):
                 bank.owner[landing] = place
-                estimate(bank, place, now_s)
-                if bank.arrival_s[landing] - bonus_s < best_s:
-                    best, best_s = place, bank.arrival_s[landing] - bonus_s
+                arrival_s = estimate(bank, place, now_s, landing).finish_s - bonus_s
+                if arrival_s < best_s:
+                    best, best_s = place, arrival_s
         return best
 
     def _may_take(self, place: int, call: Call) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import inf
 
 from controller.dispatch.base import CarView
 from controller.dispatch.route import UNLIT, Bank, CarState, Timing, stop_index
@@ -26,7 +27,7 @@ class Stop:
     landing: int = UNLIT  # the one whose call it answered
     expected: float = 0.0
     boarded: int = 0
-    held_since_s: float | None = None
+    held_since_s: float = inf
 
 
 @dataclass(slots=True)
@@ -60,7 +61,6 @@ class Readings:
             rate=[0.0] * (2 * floors),
             bound_beyond=[0.0] * (2 * floors),
             mean_goal=[0.0] * (2 * floors),
-            arrival_s=[0.0] * (2 * floors),
         )
 
     def stop_of(self, car: CarView) -> Stop:

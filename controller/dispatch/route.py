@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lift_model.signals import UP
 
 UNLIT = -2
+END = -1
 # A car finishes the sweep that it is on, comes back, and sets out again for what it had passed.
 SWEEPS = 3
 # A second of waiting counts double for someone who has already waited this many stop times.
@@ -54,7 +55,6 @@ class Bank(NamedTuple):
     rate: list[float]  # people who come each second
     bound_beyond: list[float]  # how many of those going that way ride past this floor
     mean_goal: list[float]  # and the floor that they leave at, on average
-    arrival_s: list[float]  # when the last route estimated gets there
 
 
 class Route(NamedTuple):
@@ -84,8 +84,11 @@ def first_run_s(car: CarState, run_s: list[list[float]], floor: int) -> float:
     return run_s[car.floor][floor]
 
 
-def estimate(bank: Bank, place: int, now_s: float) -> Route:
-    """Walk a car through its stops. This is the hot loop, which is why it is in one piece."""
+def estimate(bank: Bank, place: int, now_s: float, until: int) -> Route:
+    """Walk a car through its stops, to the END or until it arrives for the call at a landing.
+
+    This is the hot loop, which is why it is in one piece.
+    """
     car, timing, owner = bank.cars[place], bank.timing, bank.owner
     run_s, leaving, booked = bank.run_s[car.drive], bank.leaving[place], bank.booked[place]
     floors, direction, first = len(run_s), car.direction, car.reach
@@ -120,7 +123,8 @@ def estimate(bank: Bank, place: int, now_s: float) -> Route:
                 flight_s = run_s[at][floor] if has_stopped else first_run_s(car, run_s, floor)
                 arrive_s = max(leave_s + flight_s, now_s)
                 riding_s += (load + getting_off) * (arrive_s - max(leave_s, now_s))
-            bank.arrival_s[side + floor] = arrive_s
+            if side + floor == until and (is_called or booked[lap + floor]):
+                return Route(waiting_s, riding_s, left_behind, arrive_s, floor, stops)
 
             people, urgency, room = float(booked[lap + floor]), 1.0, max(car.capacity - load, 0.0)
             waiting_s += people * (arrive_s - now_s)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from controller.calls import Call
 from controller.dispatch.base import CarView, Dispatcher
-from controller.dispatch.bookings import Bookings
+from controller.dispatch.bookings import Bid, Bookings
 from controller.dispatch.demand import Demand
 from controller.dispatch.readings import Readings
-from controller.dispatch.route import UNLIT, Route, landing_index
+from controller.dispatch.route import UNLIT, landing_index
 from controller.door import CLOSED
 from lift_model.building import Building, ZoneSpec
 from lift_model.signals import NO_CAR
@@ -42,7 +42,7 @@ class RoutedDispatcher(Dispatcher):
         """Set `bank.owner` for the lit landings."""
 
     @abstractmethod
-    def booking_cost_s(self, now_s: float, landing: int, before: Route, after: Route) -> float:
+    def booking_cost_s(self, bid: Bid) -> float:
         """What it costs to add a keypad request to a route. The cheapest car with room is told."""
 
     def assign(

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from math import inf, sqrt
 from typing import NamedTuple
 
-from controller.dispatch.route import UNLIT, Bank, Route, estimate, first_run_s
+from controller.dispatch.route import END, UNLIT, Bank, Route, estimate, first_run_s
 from lift_model.signals import NO_CAR, NO_FLOOR
 
 RIDING_WEIGHT = 0.02
@@ -44,16 +44,31 @@ class Search(NamedTuple):
 class Moment(NamedTuple):
     now_s: float
     crowd: float  # the people who come to the whole zone in a stop time
+    parks: bool
 
 
 Offer = tuple[float, float, int]
 """The price of a car's route, and when and where it ends."""
-Decide = Callable[[Bank, Search, float, float, int], int]
+Decide = Callable[[Bank, Search, Moment, int], int]
 
 
-def decide(bank: Bank, search: Search, now_s: float, crowd: float, resume: int) -> int:
+def blank_search(cars: int, floors: int, served: tuple[int, ...]) -> Search:
+    return Search(
+        served=list(served),
+        share=[0.0] * floors,
+        barred=[[False] * (2 * floors) for _ in range(cars)],
+        price_s=[0.0] * cars,
+        finish_s=[0.0] * cars,
+        last_floor=[0] * cars,
+        parking=[NO_FLOOR] * cars,
+        nearness=[[0.0] * floors for _ in range(cars)],
+        cover=[0.0] * floors,
+    )
+
+
+def decide(bank: Bank, search: Search, moment: Moment, resume: int) -> int:
     """Give each lit landing an owner and each free car a floor. Returns where to resume."""
-    moment, landings = Moment(now_s, crowd), len(bank.owner)
+    landings = len(bank.owner)
     _take_stock(bank, search, moment)
     for landing in range(landings):
         if bank.owner[landing] == NO_CAR:
@@ -67,7 +82,8 @@ def decide(bank: Bank, search: Search, now_s: float, crowd: float, resume: int) 
             if walks * len(search.share) > WORK_FLOORS:
                 break
     for place in range(len(bank.cars)):
-        if bank.cars[place].is_free and search.price_s[place] == 0:
+        has_no_call = search.price_s[place] == 0
+        if moment.parks and bank.cars[place].is_free and has_no_call:
             _park(bank, search, moment, place)
         else:
             search.parking[place] = NO_FLOOR
@@ -180,7 +196,7 @@ def _park(bank: Bank, search: Search, moment: Moment, place: int) -> None:
 
 
 def _offer(bank: Bank, search: Search, moment: Moment, place: int) -> Offer:
-    route = estimate(bank, place, moment.now_s)
+    route = estimate(bank, place, moment.now_s, END)
     if route.stops:
         return price_s(bank, moment, route), route.finish_s, route.last_floor
     if search.parking[place] == NO_FLOOR:
