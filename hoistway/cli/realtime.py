@@ -1,5 +1,6 @@
 """`hoistway control` and `hoistway plant`: each side alone, on the wall clock."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -69,19 +70,23 @@ def plant(
     from hoistway.cli.run import report
     from hoistway.realtime import EquipmentRunner
     from hoistway.results import Result
+    from hoistway.stranded import Stranded
 
     loaded = options.load_building(building, settings, dispatcher, cars)
     simulated = _make_plant(loaded, link, passengers, seed)
     runner = EquipmentRunner(simulated, loaded, link, speed, start_ms=simulated.start_ms)
-    options.make_folder(out)
+    options.make_folder(out, passengers)
     beside = [_watch(runner, simulated, until_delivered=passengers is not None)]
     if panel is not None:
         from hoistway.panel import server
 
         beside.append(server.beside(runner, panel))
-    runner.run(*beside)
+    try:
+        runner.run(*beside)
+    except Stranded as stranded:
+        print(stranded, file=sys.stderr)
     if passengers is not None or as_json or out is not None:
-        report(Result(loaded, simulated), as_json, out)
+        report(Result(loaded, simulated, own_controller=False), as_json, out)
     if passengers is not None and not simulated.finished:
         raise HoistwayError("Stopped before everyone was delivered.")
 
@@ -90,12 +95,10 @@ def _make_plant(
     building: "Building", links: list[str], passengers: Path | None, seed: int
 ) -> "Plant":
     from firmware_bridge.urls import parse_urls
-    from hoistway.demand import arrivals_for
+    from hoistway.demand import arrivals_if_any
     from plant_sim.plant import Plant
 
-    traffic = building.traffic
-    has_people = passengers or (traffic and (traffic.is_steady or traffic.users))
-    arrivals = arrivals_for(building, passengers, seed) if has_people else []
+    arrivals = arrivals_if_any(building, passengers, seed)
     start_ms = arrivals[0].time_ms if arrivals else 0
     if any(url.scheme == "ttk4145" for url in parse_urls(links)):
         from hoistway import lab
@@ -105,11 +108,13 @@ def _make_plant(
 
 
 async def _watch(runner: "EquipmentRunner", plant: "Plant", until_delivered: bool) -> None:
-    """Log each violation as it happens."""
+    """Log each violation as it happens, and end a run that is over or never will be."""
     import asyncio
     import logging
 
-    told = 0
+    from hoistway.stranded import Stranded, StrandingWatch
+
+    told, stranding = 0, StrandingWatch(plant)
     while True:
         await asyncio.sleep(0.05)
         for violation in plant.monitors.violations[told:]:
@@ -117,3 +122,7 @@ async def _watch(runner: "EquipmentRunner", plant: "Plant", until_delivered: boo
             told += 1
         if until_delivered and plant.finished:
             return runner.stop()
+        if not runner.connected:
+            stranding = StrandingWatch(plant)  # waiting is no surprise with no controller
+        elif until_delivered and stranding.has_given_up():
+            raise Stranded(plant)

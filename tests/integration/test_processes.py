@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from hoistway.realtime import EquipmentRunner
-from lift_model.signals import UP
+from hoistway.realtime import ControlRunner, EquipmentRunner
+from lift_model.signals import NEVER, UP
 from plant_sim.arrival import Arrival
 from plant_sim.monitors import Rule
 from plant_sim.plant import Plant
@@ -68,6 +68,16 @@ def test_a_plant_stopped_before_everyone_is_delivered_fails(start, passengers):
     plant = start("plant", f"socket://127.0.0.1:{free_port()}", "--passengers", passengers)
     plant.says("is ready").process.terminate()
     assert plant.finish() == 1
+
+
+def test_a_plant_names_the_calls_that_its_controller_ignores(start, passengers):
+    url = f"socket://127.0.0.1:{free_port()}"
+    deaf = SimpleNamespace(wake_ms=NEVER, step=lambda now_ms, inputs: ())
+    with running(ControlRunner(rig_building(), [url], control=deaf)):
+        plant = start("plant", url, "--passengers", passengers, "--speed", 10_000, "--json")
+        assert plant.says("floor 5 down (1 waiting)").finish() == 1
+    summary = json.loads(plant.output)
+    assert (summary["arrived"], summary["served"], summary.get("dispatcher")) == (3, 0, None)
 
 
 def test_service_resumes_after_each_mishap(start, link):
