@@ -44,10 +44,21 @@ def check_arrival(building: Building, arrival: Arrival) -> None:
     check_ride(building, arrival.origin, arrival.destination, arrival.size)
 
 
+def arrivals_if_any(building: Building, passengers: Passengers, seed: int) -> list[Arrival]:
+    """For a plant that people can also work by hand, a building with no traffic is just empty."""
+    is_empty = passengers is None and not _has_traffic(building)
+    return [] if is_empty else arrivals_for(building, passengers, seed)
+
+
+def _has_traffic(building: Building) -> bool:
+    traffic = building.traffic
+    return traffic is not None and bool(traffic.is_steady or traffic.users)
+
+
 def check_traffic(building: Building) -> None:
     """Raise BadInput unless the building's own traffic can be run."""
     traffic = building.traffic
-    if traffic is None or not (traffic.is_steady or traffic.users):
+    if traffic is None or not _has_traffic(building):
         raise BadInput(
             f"{building.source} has no traffic. Give --passengers FILE or --template NAME, "
             "or add a [traffic] section with, for example, per_hour = 100."

@@ -47,10 +47,16 @@ class Result:
     """
 
     def __init__(
-        self, building: Building, plant: Plant, measured: tuple[int, int] | None = None
+        self,
+        building: Building,
+        plant: Plant,
+        measured: tuple[int, int] | None = None,
+        own_controller: bool = True,
     ) -> None:
         self.building = building
         self.measured = measured
+        # A plant that runs alone cannot know how the controller at the far end dispatches.
+        self.dispatcher = building.control.dispatcher if own_controller else None
         self.start_ms, self.end_ms = plant.start_ms, plant.clock.now_ms
         self.journeys: Ledger = plant.world.journeys
         self.runs = [car.logbook.runs for car in plant.cars]
@@ -71,7 +77,7 @@ class Result:
         described = self.violations[:VIOLATIONS_DESCRIBED]
         return {
             "building": self.building.name,
-            "dispatcher": self.building.control.dispatcher,
+            "dispatcher": self.dispatcher,
             "start_s": self.start_ms / 1000,
             "duration_s": (self.end_ms - self.start_ms) / 1000,
             "arrived": self._arrived,

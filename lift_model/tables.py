@@ -19,6 +19,13 @@ from lift_model.text import read_text
 
 MAX_TOML_BYTES = 5_000_000
 
+_IN_TOML_TERMS = {
+    "model_type": "Input should be a table",
+    "dict_type": "Input should be a table",
+    "bool_type": "Input should be true or false, in lower case and with no quotes",
+    "list_type": "Input should be a list in square brackets",
+}
+
 
 class Table(BaseModel):
     """One table of a file. It refuses unknown keys and never converts between types."""
@@ -86,7 +93,7 @@ def _explain(error: ValidationError, given: dict[str, Any]) -> str:
         return f"{key}: {str(cause).rstrip('.')}." if key else str(cause)
     shown = json.dumps(mistake["input"], default=str, ensure_ascii=False)
     shown = shown if len(shown) <= 60 else f"{shown[:56]} ..."
-    wanted = "Input should be a table" if mistake["type"] == "model_type" else mistake["msg"]
+    wanted = _IN_TOML_TERMS.get(mistake["type"], mistake["msg"])
     return f"{key} is {shown}, but it {wanted.partition(' ')[2]}."
 
 

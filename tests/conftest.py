@@ -1,3 +1,4 @@
+import logging
 import os
 
 import pytest
@@ -13,6 +14,14 @@ settings.load_profile("seeded")
 def _own_state_folder(tmp_path_factory, monkeypatch):
     """A controller keeps its lit calls under the user's home unless told otherwise."""
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture(autouse=True)
+def _quiet_loggers():
+    """A test that calls the command line in this process would leave them talkative."""
+    yield
+    for package in ("hoistway", "firmware_bridge", "plant_sim"):
+        logging.getLogger(package).setLevel(logging.NOTSET)
 
 
 @pytest.hookimpl(wrapper=True)

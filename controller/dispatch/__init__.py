@@ -37,7 +37,7 @@ def _dispatcher_class(building: Building) -> type[Dispatcher]:
         raise BadInput(f"{where}, which is unknown. {suggest(name, BUILT_IN)}")
     try:
         found = resolve_name(BUILT_IN.get(name, name))
-    except (ImportError, AttributeError, ValueError) as error:
+    except (ImportError, AttributeError, ValueError, SyntaxError) as error:
         raise BadInput(f"{where}, which cannot be loaded: {error}.") from None
     if not (isinstance(found, type) and issubclass(found, Dispatcher)):
         raise BadInput(f"{where}, which is not a subclass of hoistway.Dispatcher.")

@@ -1,7 +1,9 @@
 """The `hoistway` command. Command modules import what is heavy only when they run."""
 
+import io
 import logging
 import sys
+from typing import Annotated
 
 import typer
 
@@ -19,7 +21,26 @@ for module in (run, realtime, panel, testing, studies, board):
     app.add_typer(module.app)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"hoistway {version('hoistway')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _own_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every name
     logging.basicConfig(format="%(message)s")
     for package in ("hoistway", "firmware_bridge", "plant_sim"):
         logging.getLogger(package).setLevel(logging.INFO)

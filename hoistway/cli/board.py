@@ -64,12 +64,15 @@ def flash(
         bool, typer.Option("--old-bootloader", help="On a Nano, do not try the new one first.")
     ] = False,
     settings: options.Settings = None,
+    as_json: options.Json = False,
 ) -> None:
     """Compile the firmware for this wiring, and upload it."""
     from hoistway.board import firmware
 
     firmware.flash(options.load_building(building, settings), port, old_bootloader)
-    print(f"Done. Next, run: hoistway board check {building} --port {port}")
+    if as_json:
+        return _print_json({"flashed": True, "port": port})
+    return print(f"Done. Next, run: hoistway board check {building} --port {port}")
 
 
 @board.command()
@@ -88,12 +91,15 @@ def check(
     from hoistway.board.companion import companion, local_link
     from hoistway.board.probe import probing
     from hoistway.board.wires import pin_map_of
+    from hoistway.extras import require
 
     loaded = options.load_building(building, settings)
     if pin_map_of(loaded).board != "pi" and port is None:
         if as_json:
             return _print_json({"ports": firmware.likely_ports()})
         return print(f"{firmware.ports_in_words()}\nRun this again with --port PORT.")
+    if port is None:
+        require("pi", "gpiozero")
     with ExitStack() as stack:
         link = port or local_link()
         probe = stack.enter_context(probing(loaded, link))

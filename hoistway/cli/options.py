@@ -61,10 +61,14 @@ def load_building(
     return load(name, given | {key: value for key, value in shortcuts.items() if value is not None})
 
 
-def make_folder(folder: Path | None) -> None:
-    """Find out before a long run, not after it, that its results cannot be saved."""
-    if folder is not None:
-        folder.mkdir(parents=True, exist_ok=True)
+def make_folder(folder: Path | None, passengers: Path | None = None) -> None:
+    """Find out before a long run, not after it, that its results cannot safely be saved."""
+    if folder is None:
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    for log in (folder / "passengers.csv", folder / "trips.csv"):
+        if passengers is not None and log.exists() and log.samefile(passengers):
+            raise BadInput(f"--out would overwrite {passengers} with a log. Choose another folder.")
 
 
 def parse_settings(settings: list[str] | None) -> dict[str, Any]:

@@ -93,7 +93,9 @@ def panel(
     if link:
         from hoistway.realtime import controlling
 
-        _refuse("--link", people | {"--speed": speed, "--at": at, "--paused": paused or None})
+        _refuse("--link", people | {"--at": at, "--paused": paused or None})
+        if speed is not None:
+            print("The equipment sets the pace, so give --speed to its plant.", file=sys.stderr)
         with controlling(loaded, link, state, record, api) as runner:
             runner.run(server.beside(runner, port, access, when_ready))
         return
@@ -103,7 +105,9 @@ def panel(
     elif passengers is not None:
         _refuse("--passengers", traffic)
     with ExitStack() as exits:
-        arrivals = [] if empty else _arrivals(loaded, passengers, seed)
+        from hoistway.demand import arrivals_if_any
+
+        arrivals = [] if empty else arrivals_if_any(loaded, passengers, seed)
         show(_simulated(exits, loaded, arrivals, speed, at, record, api))
 
 
@@ -121,14 +125,6 @@ def _is_at_desktop() -> bool:
 
 def _time_ms(at: datetime) -> int:
     return 1000 * (3600 * at.hour + 60 * at.minute + at.second)
-
-
-def _arrivals(building: "Building", passengers: Path | None, seed: int) -> list["Arrival"]:
-    from hoistway.demand import arrivals_for
-
-    traffic = building.traffic
-    has_people = passengers or (traffic and (traffic.is_steady or traffic.users))
-    return arrivals_for(building, passengers, seed) if has_people else []
 
 
 def _playback(path: Path, speed: float | None, at: datetime | None) -> "PacedScene":

@@ -54,7 +54,7 @@ def run(
     traffic = {"traffic.template": template, "traffic.demand_percent": demand}
     loaded = options.load_building(building, settings, dispatcher, cars, traffic)
     arrivals = arrivals_for(loaded, passengers, seed)
-    options.make_folder(out)
+    options.make_folder(out, passengers)
     with ExitStack() as exits:
         simulation = exits.enter_context(Simulation(loaded, arrivals, link))
         if record is not None:

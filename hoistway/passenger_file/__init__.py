@@ -1,7 +1,7 @@
 """Reading a passenger file as people really save it, or saying on which line it cannot be read."""
 
+import io
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -18,6 +18,7 @@ from lift_model.rides import check_capacity_is_people
 from lift_model.text import open_text
 from plant_sim.arrival import MAX_PASSENGERS, Arrival
 
+MAX_BYTES = 500_000_000
 SHORTEST_ROW_BYTES = len("0,0,1\n")
 
 log = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ class PassengerFile:
 
     def __init__(self, path: Path, building: Building) -> None:
         self._path = path
-        with self._naming_the_file(), open_text(path) as file:
+        with self._naming_the_file(), open_text(path, MAX_BYTES) as file:
             self._refuse_a_long_file_at_once(file)
             header = read_header(file)
             sheet, self._columns = Sheet(file, header), Columns(header, building)
@@ -58,8 +59,10 @@ class PassengerFile:
         self._columns.finish()
 
     def _refuse_a_long_file_at_once(self, file: TextIO) -> None:
-        """Counting lines is ten times quicker than reading them. A pipe has no size to go by."""
-        if os.fstat(file.fileno()).st_size >= MAX_PASSENGERS * SHORTEST_ROW_BYTES:
+        """Counting lines is ten times quicker than reading them."""
+        size = file.seek(0, io.SEEK_END)
+        file.seek(0)
+        if size >= MAX_PASSENGERS * SHORTEST_ROW_BYTES:
             read_header(file)
             rows = filter(None, map(str.strip, file))
             if any(islice(rows, MAX_PASSENGERS, None)):

@@ -82,12 +82,8 @@ class Times:
         self._undated_line = 0
 
     def add(self, chunk: Chunk) -> None:
-        if not self._clock_ms and _are_spreadsheet_days(cells := chunk.columns[self._name]):
-            raise BadLine(
-                chunk.lines[0],
-                f'times such as "{cells[0]}" look like a spreadsheet\'s days. Format them as '
-                "times and save again; or, if they are seconds, round them to three decimals.",
-            )
+        if not self._clock_ms:
+            _refuse_clock_times_as_numbers(chunk.columns[self._name], chunk.lines[0])
         if plain_ms := self._plain_seconds(chunk):
             self._clock_ms += plain_ms
             dates = [""] * len(plain_ms)
@@ -134,6 +130,22 @@ class Times:
         seconds_ms = round(float(seconds.replace(",", ".") or 0) * 1000)
         clock_ms = (_hour(int(hours), half.lower()) * 60 + int(minutes or 0)) * 60_000 + seconds_ms
         return clock_ms, date and self._calendar.note_date(sys.intern(date), line)
+
+
+def _refuse_clock_times_as_numbers(cells: Sequence[str], line: int) -> None:
+    if _are_spreadsheet_days(cells):
+        raise BadLine(
+            line,
+            f'times such as "{cells[0]}" look like a spreadsheet\'s days. Format them as '
+            "times and save again; or, if they are seconds, round them to three decimals.",
+        )
+    are_hours_and_minutes = all(re.fullmatch(r"[012]\d[.,]?[0-5]\d", text) for text in cells)
+    if are_hours_and_minutes and (padded := [text for text in cells if text.startswith("0")]):
+        raise BadLine(
+            line,
+            f'times such as "{padded[0]}" could be seconds or a time of day. '
+            "Write a time of day with a colon, and seconds with no leading zero.",
+        )
 
 
 def _are_spreadsheet_days(cells: Sequence[str]) -> bool:

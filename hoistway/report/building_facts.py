@@ -13,7 +13,7 @@ def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
-def building_facts(building: Building) -> Facts:
+def building_facts(building: Building, dispatcher: str | None) -> Facts:
     floors, doors, control = building.floors, building.doors, building.control
     drives = [drive for car in building.cars for drive in car.drive.values()]
     rates = [car.drive[UP].acceleration_m_s2 for car in building.cars]
@@ -28,7 +28,9 @@ def building_facts(building: Building) -> Facts:
         + (f", accelerating at {_spread(rates)} m/s²" if all(map(isfinite, rates)) else ""),
         "Doors": f"Open {doors.open_s:g} s, dwell {doors.dwell_s:g} s, close {doors.close_s:g} s",
         "Transfer": f"{doors.transfer_s:g} s a person, {doors.simultaneous_transfers} at a time",
-        "Control": f"{control.dispatcher}, with a {control.trip_plan} trip plan",
+        "Control": f"{dispatcher}, with a {control.trip_plan} trip plan"
+        if dispatcher
+        else "an outside controller",
     }
     return Facts({name: fact for name, fact in facts.items() if fact})
 

@@ -29,7 +29,12 @@ def write_report(result: Result, path: Path) -> None:
     blocks = [
         *_notices(result.summary),
         _headline(result.summary),
-        Beside([Section("The building", [building_facts(building)]), *_times(result)]),
+        Beside(
+            [
+                Section("The building", [building_facts(building, result.dispatcher)]),
+                *_times(result),
+            ]
+        ),
         *_waits(result),
         *_paths(result),
         *_cars(result.summary["cars"]),

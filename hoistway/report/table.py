@@ -7,6 +7,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from hoistway.report.building_facts import counted
 from hoistway.report.clock import clock_time
 from hoistway.results import Result
 
@@ -63,9 +64,9 @@ def saturation_notice(saturation: dict[str, float]) -> str:
 def _headline(result: Result) -> list[str]:
     summary, cars = result.summary, len(result.building.cars)
     start, end = clock_time(result.start_ms / 1000), clock_time(result.end_ms / 1000)
+    control = result.dispatcher or "an outside controller"
     lines = [
-        f"{summary['building']}: {cars} car{'s' * (cars > 1)}, {summary['dispatcher']}, "
-        f"{start} to {end}",
+        f"{summary['building']}: {counted(cars, 'car')}, {control}, {start} to {end}",
         f"Passengers served: {summary['served']:,} of {summary['arrived']:,}. "
         f"Violations: {summary['violations']:,}.",
     ]

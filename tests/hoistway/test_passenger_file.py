@@ -126,7 +126,8 @@ def test_a_capacity_in_kilograms_needs_sizes(read):
         ('time,from,to,note\n0,4,5,"\n1,4,5,"\n', "line 2: a quotation mark here takes in"),
         ("time,from,to,size\n0,4,5,14\n", "line 2: a size of 14 fits no car"),
         ("time,from,to,size\n0,4,5,0\n", 'line 2: size is "0"'),
-        (HEADER.encode("utf-16"), "Save it again as UTF-8"),
+        (b"PK\x03\x04\x14\x00\x06\x00\x08\x00", "Save a workbook as CSV"),
+        (HEADER + "0705,4,5\n0730,5,4\n", 'line 2: times such as "0705" could be seconds or'),
         ("time,from,to,count\n7:00,4,5,3\n", "line 2: every count has the same time"),
         (
             "time,from,to,count\n7:00,4,5,3\n7:05,4,5,3\n7:12,4,5,3\n",
@@ -186,8 +187,16 @@ def test_a_ride_that_ends_in_the_next_interval_is_kept(read):
     assert rides(read("time,floor,in,out\n0,4,5,0\n300,8,0,5\n")) == {(4, 8): 5}
 
 
-def test_a_building_file_from_a_windows_editor_loads(tmp_path):
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_spreadsheets_own_encodings_load(tmp_path, encoding):
+    path = tmp_path / "people.csv"
+    path.write_text("time;from;to;kind\n7:05;4;7;Gäste\n", encoding=encoding, newline="\r\n")
+    assert arrivals_for(hoistway.load("erc"), path) == [Arrival(25_500_000, 1, 4, kind="Gäste")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+def test_a_building_file_from_a_windows_editor_loads(tmp_path, encoding):
     text = (CONFIGS / "erc.toml").read_text().replace('"ERC"', '"Zürich"')
     path = tmp_path / "erc.toml"
-    path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    path.write_text(text, encoding=encoding, newline="\r\n")
     assert hoistway.load(path).tables == hoistway.load("erc", {"name": "Zürich"}).tables

@@ -61,6 +61,17 @@ def test_init_copies_a_building_and_never_overwrites(command, tmp_path):
     assert (command("init", "erc").returncode, (tmp_path / "erc.toml").read_text()) == (2, "mine")
 
 
+def test_a_log_never_overwrites_the_passenger_file(command, tmp_path):
+    (tmp_path / "passengers.csv").write_text(text := "time,origin,destination\n0,4,6\n")
+    finished = command("run", "erc", "--passengers", "passengers.csv", "--out", ".")
+    assert (finished.returncode, (tmp_path / "passengers.csv").read_text()) == (2, text)
+
+
+def test_a_name_that_the_console_cannot_show_is_escaped(command, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert command("run", "erc", "--set", "name=Zürich").stdout.startswith("Z\\xfcrich: 2 cars")
+
+
 def test_stranded_people_are_named_and_the_run_fails(command, tmp_path):
     (tmp_path / "mine.py").write_text(
         "import hoistway\n"

@@ -100,8 +100,10 @@ chip *chip_new(const char *model, const int *addresses, int count, port_changed 
 void chip_load(chip *c, const char *hex_file) {
   ihex_chunk_p chunks;
   int count = read_ihex_chunks(hex_file, &chunks);
+  // Debian's optiboot file runs on past the end of the flash.
   for (int n = 0; n < count; n++)
-    memcpy(c->avr->flash + chunks[n].baseaddr, chunks[n].data, chunks[n].size);
+    for (uint32_t at = 0; at < chunks[n].size && chunks[n].baseaddr + at <= c->avr->flashend; at++)
+      c->avr->flash[chunks[n].baseaddr + at] = chunks[n].data[at];
   c->avr->pc = c->avr->reset_pc = chunks[0].baseaddr;
 }
 
