@@ -127,6 +127,8 @@ class Car:
             return False
         if self._has_lanterns:
             return self.lantern == landing.direction
+        if self._world.building.has_keypads:
+            return True  # each takes the car that they were told, whoever else is still unanswered
         return not landing.is_lit and landing not in self._world.unlit
 
     def next_to_leave(self, floor: int) -> Person | None:
