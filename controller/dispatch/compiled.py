@@ -8,9 +8,10 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from controller.dispatch import route, search
+from controller.dispatch import prices, route, search
+from controller.dispatch.prices import Moment, Search
 from controller.dispatch.route import Bank, CarState
-from controller.dispatch.search import Decide, Moment, Search, decide
+from controller.dispatch.search import Decide, decide
 
 Tables = TypeVar("Tables", Bank, Search)
 
@@ -38,7 +39,7 @@ def compile_for(bank: Bank, tables: Search) -> Decide:
 
 @cache
 def _entry() -> Any:
-    modules = (route, search)
+    modules = (route, prices, search)
     for module in modules:
         for _, function in getmembers(module, isfunction):
             if function.__module__ == module.__name__:

@@ -8,9 +8,10 @@ from operator import add
 from controller.calls import Call
 from controller.dispatch.base import CarView
 from controller.dispatch.bookings import Bid
+from controller.dispatch.prices import Moment, blank_search, price_s
 from controller.dispatch.route import landing_index
 from controller.dispatch.routed import RoutedDispatcher
-from controller.dispatch.search import Decide, Moment, blank_search, decide, price_s
+from controller.dispatch.search import Decide, decide
 from lift_model.building import Building, ZoneSpec
 from lift_model.signals import DOWN, NO_CAR, NO_FLOOR, UP
 

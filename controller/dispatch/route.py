@@ -1,8 +1,8 @@
 """The route estimate: one car's sweeps through its calls, and what they mean for people.
 
-numba may compile this module and `search`, so both keep to numbers, tuples and tables. Times are
-seconds on the controller's clock, and loads are people. A landing is a floor's index for the way
-up, and that plus the number of floors for the way down.
+numba may compile this module, `prices` and `search`, so they keep to numbers, tuples and tables.
+Times are seconds on the controller's clock, and loads are people. A landing is a floor's index for
+the way up, and that plus the number of floors for the way down.
 """
 
 from typing import NamedTuple
