@@ -22,6 +22,7 @@ from lift_model.signals import NEVER, ControlStep, Input, Output
 
 FORMAT = 1
 MAX_LINE_BYTES = 16_000_000
+_OPENING = b'{"hoistway_recording":'
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +48,7 @@ class Recorder:
         self._control = control
         self._path = path
         self._encode = msgspec.json.Encoder().encode
+        _keep_earlier(Path(path))
         self._file = Path(path).open("wb", buffering=0)  # noqa: SIM115  # closed by __exit__
         self._write(_Heading(FORMAT, tomli_w.dumps(building.tables)))
 
@@ -79,6 +81,18 @@ class Recorder:
                 "Cannot write %s: %s. The run goes on unrecorded.", self._path, error.strerror
             )
             self._file.close()
+
+
+def _keep_earlier(path: Path) -> None:
+    """A controller that is restarted after a crash must neither erase the evidence nor refuse."""
+    if not path.is_file() or not path.stat().st_size:
+        return
+    with path.open("rb") as file:
+        if file.read(len(_OPENING)) != _OPENING:
+            raise BadInput(f"{path} exists and is not a recording. Give --record another name.")
+    names = (path.with_stem(f"{path.stem}.{number}") for number in count(1))
+    kept = path.rename(next(name for name in names if not name.exists()))
+    log.info("Kept the earlier recording as %s", kept)
 
 
 class Recording:

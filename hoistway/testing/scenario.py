@@ -34,6 +34,7 @@ class ScenarioFile(Table):
     needs: list[str] = []
     tolerate: list[str] = []
     twice: bool = False
+    own_building: bool = False
     steps: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=MAX_STEPS)]
 
 
@@ -65,9 +66,25 @@ class Scenario:
 
     def moved_to(self, building: Building) -> "Scenario":
         """The same story in another building, with floors matched from the bottom."""
-        settings = dotted(self.file.set) | {"cars.count": len(self.building.cars)}
-        steps = [step.moved(self.building.floors, building.floors) for step in self.steps]
-        return replace(self, building=building.changed(settings), steps=steps)
+        own, labels = self.building, building.floors.labels
+        has_same_runs = own.cars[0].drive == building.cars[0].drive and (
+            own.floors.levels_m == building.floors.levels_m
+        )
+        if self.file.own_building and not has_same_runs:
+            raise BadInput(f"it depends on the timing of {own.name}.")
+        places = {
+            "cars.home_floor": own.cars[0].home,
+            "safety.fire_floor": own.fire_floor,
+            "safety.alternate_fire_floor": own.alternate_fire_floor,
+        }
+        settings = {key: labels[floor] for key, floor in places.items() if floor < len(labels)}
+        moved = building.changed(settings | dotted(self.file.set) | {"cars.count": len(own.cars)})
+        if not moved.doors.close_s and any(
+            each.phrase.word == "door_closing" for each in self.steps
+        ):
+            raise BadInput("it needs a door that takes time to close.")
+        steps = [step.moved(own.floors, moved.floors) for step in self.steps]
+        return replace(self, building=moved, steps=steps)
 
 
 def load_scenarios(names: Iterable[str], settings: dict[str, Any] | None = None) -> list[Scenario]:

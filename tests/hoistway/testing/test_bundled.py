@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from controller.dispatch import BUILT_IN
-from hoistway.buildings import load
+from hoistway.buildings import bundled, load
 from hoistway.testing.runner import Outcome, run_scenario
 from hoistway.testing.scenario import load_scenarios
 from hoistway.testing.virtual_bench import VirtualBench
@@ -43,10 +43,11 @@ def test_they_pass_over_a_broker(broker):
     assert not_passed(BUNDLED[::4], partial(VirtualBench, link=broker.url)) == {}
 
 
-def test_they_move_to_another_building_by_position():
-    erc = load("erc", {"cars.count": 1, "cars.home_floor": 3, "control.return_home_after_s": None})
-    chosen = load_scenarios(["mode-normal", "fault-sensor-dead", "fault-power-loss"])
-    assert not_passed(chosen, VirtualBench, erc) == {}
+@pytest.mark.parametrize("name", bundled())
+def test_they_pass_or_do_not_apply_in_every_bundled_building(name):
+    reasons = not_passed(BUNDLED, VirtualBench, load(name))
+    assert len(reasons) <= 5
+    assert [each for each in reasons.values() if not each.startswith("It does not fit")] == []
 
 
 def test_there_is_one_for_each_mode_and_each_fault():

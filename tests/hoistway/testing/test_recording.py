@@ -131,3 +131,13 @@ def test_damage_anywhere_is_refused_or_harmless(tmp_path, place, lost, noise):
     path.write_bytes(FORMAT_1[:place] + noise + FORMAT_1[place + lost :])
     with suppress(BadInput):
         assert len(list(Replay(Recording(path)))) <= 2
+
+
+def test_nothing_is_overwritten(tmp_path):
+    (path := tmp_path / "run.jsonl").write_bytes(FORMAT_1)
+    latest = record_a_stop(record_a_stop(path)).read_bytes()
+    assert [(tmp_path / f"run.{n}.jsonl").read_bytes() for n in (1, 2)] == [FORMAT_1, latest]
+    (other := tmp_path / "monday.csv").write_text("time,origin,destination")
+    with pytest.raises(BadInput, match="exists and is not a recording"):
+        record_a_stop(other)
+    assert other.read_text() == "time,origin,destination"
