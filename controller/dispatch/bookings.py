@@ -44,7 +44,12 @@ class Bookings:
     ) -> None:
         self._clear(bank)
         self._readings.read(bank, now_s, cars)
-        places = {car.index: place for place, car in enumerate(cars)}
+        # Those who were told a car that has since been lost or held up may be told another.
+        places = {
+            car.index: place
+            for place, car in enumerate(cars)
+            if not self._readings.held_s(now_s, car)
+        }
         untold = []
         for request in requests:
             place = places.get(request.told)

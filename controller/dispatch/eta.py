@@ -45,8 +45,8 @@ class Eta(RoutedDispatcher):
             return {}
         return {car.index: self._peak_floor for car in cars if car.is_free}
 
-    def notice_person(self, now_s: float, car: CarView, is_boarding: bool) -> None:
-        if is_boarding and car.is_full:
+    def notice_boarding(self, now_s: float, car: CarView, direction: int) -> None:
+        if car.is_full:
             taken_on = self.readings.stop_of(car).boarded * self.readings.person
             if 2 * taken_on >= car.spec.capacity:
                 self._peak_floor, self._peak_ends_s = car.floor, now_s + PEAK_S

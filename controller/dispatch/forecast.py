@@ -1,7 +1,7 @@
 """Learns the demand, prices each call's delay to everyone, and parks where calls will come."""
 
 from collections.abc import Mapping, Sequence
-from importlib.util import find_spec
+from contextlib import suppress
 from math import inf
 from operator import add
 
@@ -13,7 +13,7 @@ from controller.dispatch.route import landing_index
 from controller.dispatch.routed import RoutedDispatcher
 from controller.dispatch.search import Decide, decide
 from lift_model.building import Building, ZoneSpec
-from lift_model.signals import DOWN, NO_CAR, NO_FLOOR, UP
+from lift_model.signals import NO_CAR, NO_FLOOR
 
 # A search stands for this many stop times, unless there is a new call or a newly free car.
 REST_STOPS = 0.25
@@ -21,7 +21,7 @@ REST_STOPS = 0.25
 PARK_AFTER_PEOPLE = 10
 # A second with the door held costs this much waiting, and this much more for each rider.
 HOLD_WEIGHT, HOLD_RIDER_WEIGHT = 0.35, 0.2
-LONGEST_HOLD_S = 20.0
+LONGEST_HOLD_S = 30.0
 # Some car is taken to come within this many stop times, so quiet landings never hold one.
 LONGEST_GAP_STOPS = 5.0
 # Loading numba takes about as long as deciding for this many people, times cars, times floors.
@@ -47,8 +47,9 @@ class Forecast(RoutedDispatcher):
         else:
             pays = size * passengers >= COMPILE_FROM_WORK
         # Keypad requests are booked in Python, where numba's tables would only slow it down.
-        if pays and not self.building.has_keypads and find_spec("numba"):
-            self.compile()
+        if pays and not self.building.has_keypads:
+            with suppress(ImportError):  # numba is an optional extra
+                self.compile()
 
     def compile(self) -> None:
         from controller.dispatch.compiled import as_arrays, compile_for
@@ -120,7 +121,7 @@ class Forecast(RoutedDispatcher):
                 soonest_s = min(soonest_s, max(search.finish_s[place] - now_s, 0.0) + run_s)
         return soonest_s
 
-    # Learning: from keypads if there are any, else from the load, and failing that from car calls.
+    # Learning: from keypads if there are any, since they tell sooner and more than the cars do.
 
     def notice_call(self, now_ms: int, call: Call) -> None:
         super().notice_call(now_ms, call)
@@ -129,24 +130,13 @@ class Forecast(RoutedDispatcher):
             self.demand.count_goal(call.destination, call.direction)
         elif call.direction:
             self._rests_until_s = -inf
-        elif not self.building.has_keypads:
-            for car in self.cars:
-                if car.index == call.car and car.load is None:
-                    self._learn_from_car_call(now_ms / 1000, car, call.floor)
 
-    def notice_person(self, now_s: float, car: CarView, is_boarding: bool) -> None:
-        if self.building.has_keypads:
-            return
-        if not is_boarding:
-            self.demand.count_goal(car.floor, UP if car.floor > car.motion.origin else DOWN)
-        elif car.direction:
-            self._learn(now_s, car.floor, car.direction)
-
-    def _learn_from_car_call(self, now_s: float, car: CarView, floor: int) -> None:
-        if car.floor not in (floor, NO_FLOOR):
-            direction = UP if floor > car.floor else DOWN
-            self.readings.stop_of(car).boarded += 1
+    def notice_boarding(self, now_s: float, car: CarView, direction: int) -> None:
+        if direction and not self.building.has_keypads:
             self._learn(now_s, car.floor, direction)
+
+    def notice_goal(self, floor: int, direction: int) -> None:
+        if not self.building.has_keypads:
             self.demand.count_goal(floor, direction)
 
     def _learn(self, now_s: float, floor: int, direction: int) -> None:

@@ -46,6 +46,7 @@ class Readings:
         self._drive = {c.index: [*alike].index((c.drive[UP], c.drive[DOWN])) for c in zone.cars}
         self._written = [_Written() for _ in zone.cars]
         self._stops = {car.index: Stop() for car in zone.cars}
+        self._keyed_riders: dict[int, dict[int, int]] = {car.index: {} for car in zone.cars}
         is_people = max(car.capacity for car in zone.cars) <= MOST_PEOPLE_IN_A_CAR * LOAD_UNIT
         self.person = float(LOAD_UNIT if is_people else PERSON_KG * LOAD_UNIT)
         self._weighed = 0
@@ -73,6 +74,17 @@ class Readings:
         self._weighed = min(self._weighed + 1, WEIGHED_PEOPLE)
         self.person += (size - self.person) / self._weighed
 
+    def count_keyed_rider(self, car: CarView, goal: int) -> None:
+        """With no load sensor, the keypads still tell how many are bound for each floor."""
+        riders = self._keyed_riders[car.index]
+        riders[goal] = riders.get(goal, 0) + 1 if goal in car.car_calls else 1
+        self.stop_of(car).boarded += 1
+
+    def held_s(self, now_s: float, car: CarView) -> float:
+        """How long its door has been open beyond any normal stop."""
+        is_open = car.door.state is OPEN
+        return max(now_s - car.door.since_ms / 1000 - LONGEST_STOP_S, 0.0) if is_open else 0.0
+
     def has_room(self, car: CarView) -> bool:
         load = car.load
         return load is None or load + 0.9 * self.person <= car.spec.capacity or not car.car_calls
@@ -99,7 +111,7 @@ class Readings:
 
     def _state(self, now_s: float, car: CarView) -> CarState:
         car_calls, sensed, door = len(car.car_calls), car.load, car.door.state
-        load = float(car_calls) if sensed is None else sensed / self.person
+        load = self._riders(car) if sensed is None else sensed / self.person
         capacity, strangers = max(car.spec.capacity / self.person, 1.0), 0.0
         floor, reach, leave_s, is_moving = car.floor, car.reach, now_s, car.is_moving
         is_open = door is OPEN or door is OPENING
@@ -116,6 +128,10 @@ class Readings:
             floor, leave_s, car.direction or UP, reach, is_moving, is_open, is_free,
             load, strangers, car_calls, capacity, drive,
         )  # fmt: skip
+
+    def _riders(self, car: CarView) -> float:
+        keyed = self._keyed_riders[car.index]
+        return float(sum(keyed.get(floor, 1) for floor in car.car_calls))
 
     def _finish_stop(
         self, now_s: float, car: CarView, load: float, capacity: float
@@ -138,8 +154,7 @@ class Readings:
         if is_opening:
             closing_s = max(since_s + doors.open_s, now_s) + max(doors.dwell_s, transfers_s)
         else:
-            held_s = max(now_s - since_s - LONGEST_STOP_S, 0.0)
-            closing_s = max(since_s + doors.dwell_s, now_s + transfers_s + held_s)
+            closing_s = max(since_s + doors.dwell_s, now_s + transfers_s + self.held_s(now_s, car))
         return (
             closing_s + doors.close_s,
             load + getting_on,

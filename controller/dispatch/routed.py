@@ -11,7 +11,7 @@ from controller.dispatch.readings import Readings
 from controller.dispatch.route import UNLIT, landing_index
 from controller.door import CLOSED
 from lift_model.building import Building, ZoneSpec
-from lift_model.signals import NO_CAR
+from lift_model.signals import DOWN, NO_CAR, NO_FLOOR, UP
 
 # A press this soon after a door began to close is from someone whom that car left behind.
 PRESSED_AGAIN_MS = 1000
@@ -75,6 +75,10 @@ class RoutedDispatcher(Dispatcher):
             )
             self.bank.owner[landing] = NO_CAR
             self.bank.since_s[landing] = self._waiting_since_s(now_ms, call.floor, landing)
+        elif not call.direction and not self.building.has_keypads:
+            for car in self.cars:
+                if car.index == call.car and car.load is None:
+                    self._infer_rider(now_ms / 1000, car, call.floor)
 
     def notice_answer(self, now_ms: int, car: CarView, call: Call) -> None:
         stop, bank = self.readings.stop_of(car), self.bank
@@ -83,6 +87,8 @@ class RoutedDispatcher(Dispatcher):
             stop.landing = landing = self.lit.pop(call)
             stop.expected += float(bank.rate[landing] * (now_ms / 1000 - bank.since_s[landing]))
             bank.owner[landing] = UNLIT
+        elif car.load is None:
+            self.readings.count_keyed_rider(car, call.destination)
 
     def notice_load(self, now_ms: int, car: CarView, change: int) -> None:
         if abs(change) < LEAST_PERSON_SHARE * car.spec.capacity or car.door.state is CLOSED:
@@ -90,10 +96,23 @@ class RoutedDispatcher(Dispatcher):
         if change > 0:
             self.readings.weigh(change)
             self.readings.stop_of(car).boarded += 1
-        self.notice_person(now_ms / 1000, car, change > 0)
+            self.notice_boarding(now_ms / 1000, car, car.direction)
+        else:
+            self.notice_goal(car.floor, UP if car.floor > car.motion.origin else DOWN)
 
-    def notice_person(self, now_s: float, car: CarView, is_boarding: bool) -> None:
-        """The load sensor felt someone step in or out."""
+    def notice_boarding(self, now_s: float, car: CarView, direction: int) -> None:
+        """Someone has stepped in."""
+
+    def notice_goal(self, floor: int, direction: int) -> None:
+        """Someone has ridden to this floor, or is about to."""
+
+    def _infer_rider(self, now_s: float, car: CarView, goal: int) -> None:
+        """With no load sensor, a new car call is the only sign that someone has stepped in."""
+        if car.floor not in (goal, NO_FLOOR):
+            direction = UP if goal > car.floor else DOWN
+            self.readings.stop_of(car).boarded += 1
+            self.notice_boarding(now_s, car, direction)
+            self.notice_goal(goal, direction)
 
     def _waiting_since_s(self, now_ms: int, floor: int, landing: int) -> float:
         """People who were left behind keep their age, or half of it if their queue moved."""
@@ -115,17 +134,24 @@ class RoutedDispatcher(Dispatcher):
         self.lit = waiting
 
     def _hand_out(self, now_s: float, plans: list[list[Call]]) -> None:
-        """A car with no room passes its calls, and so does one that keeps room for an older one."""
-        owner, since_s, overdue_s = self.bank.owner, self.bank.since_s, now_s - self._overdue_s
-        overdue: dict[tuple[int, int], int] = {}
+        """A car with no room passes its calls."""
+        owner, since_s, oldest_s = self.bank.owner, self.bank.since_s, now_s
         for call, landing in self.lit.items():
-            place = int(owner[landing])
-            if place == NO_CAR or not self.readings.has_room(self.cars[place]):
-                continue
-            if since_s[landing] < overdue_s:
-                overdue.setdefault((place, call.direction), call.floor)
-            if overdue:
-                awaited = overdue.get((place, call.direction), call.floor)
-                if (awaited - call.floor) * call.direction > 0:
-                    continue
-            plans[place].append(call)
+            place = owner[landing]
+            if place != NO_CAR and self.readings.has_room(self.cars[place]):
+                plans[place].append(call)
+                if since_s[landing] < oldest_s:
+                    oldest_s = since_s[landing]
+        if oldest_s < now_s - self._overdue_s:
+            plans[:] = [self._keep_room(now_s, plan) for plan in plans]
+
+    def _keep_room(self, now_s: float, plan: list[Call]) -> list[Call]:
+        """Pass the hall calls that would fill the car on its way to an overdue one."""
+        since_s = {call: self.bank.since_s[self.lit[call]] for call in plan if call in self.lit}
+        for direction in (UP, DOWN):
+            calls = [call for call in since_s if call.direction == direction]
+            oldest = min(calls, key=since_s.__getitem__, default=None)
+            if oldest is not None and since_s[oldest] < now_s - self._overdue_s:
+                passed = {call for call in calls if (oldest.floor - call.floor) * direction > 0}
+                plan = [call for call in plan if call not in passed]
+        return plan
