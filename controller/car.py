@@ -149,7 +149,8 @@ class Car:
 
     def turn(self, direction: int) -> None:
         """End one trip, and begin another if there is a direction."""
-        if self.direction and (self._zone.hall_calls.at or self.car_calls):
+        has_riders_going_on = len(self.car_calls) > (self.sensed.floor in self.car_calls)
+        if self.direction and (self._zone.hall_calls.at or has_riders_going_on):
             self._zone.reconsider()
         self.direction, self._locked_calls, self._plan = direction, None, None
         self.indicators.show_arrow(direction)

@@ -14,14 +14,12 @@ from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 
 from firmware_bridge.frames import decode_signal, encode_signal
+from hoistway.lit_calls import Call
 from lift_model.building import Building
 from lift_model.errors import BadInput, HoistwayError
 from lift_model.shape import fits
-from lift_model.signals import CarButton, HallButton, Keypad
 
 FORMAT = 1
-
-Call = HallButton | CarButton | Keypad
 
 log = logging.getLogger(__name__)
 

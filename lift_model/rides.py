@@ -10,6 +10,12 @@ if TYPE_CHECKING:
 
 # No car holds more people than this, so a greater capacity is in some other unit.
 MOST_PEOPLE_IN_A_CAR = 100
+PERSON_KG = 75
+
+
+def person_load(capacity: int) -> int:
+    """The load of one ordinary person, in a car whose capacity may be people or kilograms."""
+    return LOAD_UNIT * (PERSON_KG if capacity > MOST_PEOPLE_IN_A_CAR * LOAD_UNIT else 1)
 
 
 def room_by_floor(building: "Building", origin: int) -> dict[int, int]:

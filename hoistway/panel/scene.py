@@ -13,16 +13,15 @@ from hoistway.panel.pace import Pace
 from hoistway.panel.sight import Frame
 from lift_model.building import Building
 from lift_model.errors import BadInput
-from lift_model.rides import MOST_PEOPLE_IN_A_CAR
+from lift_model.rides import person_load
 from lift_model.shape import fits
-from lift_model.signals import LOAD_UNIT, Input, Keypad
+from lift_model.signals import Input, Keypad
 from plant_sim.arrival import Arrival
 from plant_sim.plant import Plant
 
 # Clear of the tickets of real keypads, of passengers and of the API.
 FIRST_TICKETS = 10**8
 # Where the capacity is in kilograms, a passenger from the page is the lift codes' usual one.
-PERSON_KG = 75
 TICK_S = 0.02
 
 Powers = dict[type, Callable[[Any], object]]
@@ -116,7 +115,7 @@ def pressing(building: Building, press: Callable[[Input], None]) -> Powers:
 def poking(plant: Plant) -> Powers:
     building = plant.building
     largest = max(car.capacity for car in building.cars)
-    size = LOAD_UNIT * (PERSON_KG if largest > MOST_PEOPLE_IN_A_CAR * LOAD_UNIT else 1)
+    size = person_load(largest)
 
     def arrive(command: commands.Arrive) -> None:
         arrival = Arrival(plant.clock.now_ms, command.origin, command.destination, size)

@@ -7,24 +7,14 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from msgspec.structs import replace
-
-from hoistway.kept_calls import Call, KeptCalls
+from hoistway.kept_calls import KeptCalls
+from hoistway.lit_calls import Call, Lamp, button_of, call_behind
 from lift_model.signals import (
-    NO_CAR,
-    CarButton,
-    CarLamp,
-    HallButton,
-    HallLamp,
-    Keypad,
-    KeypadAnswer,
     Output,
 )
 
 RETRY_S = 1.0
 _CANNOT_SAVE = "Cannot write %s: %s. Calls are still served, but new lamps stay dark until it can."
-
-Lamp = HallLamp | CarLamp | KeypadAnswer
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +25,7 @@ class LampPromise:
     def __init__(self, kept: KeptCalls, wake: Callable[[], None]) -> None:
         self._kept = kept
         self._wake = wake
-        self._lit = {_button(call): call for call in kept.restored}
+        self._lit = {button_of(call): call for call in kept.restored}
         self._on_disk = dict(self._lit)
         self._held: dict[Call, Output] = {}
         self._changed = asyncio.Event()
@@ -74,8 +64,8 @@ class LampPromise:
                 self._kept.save(self._lit.values())
 
     def _hold(self, lamp: Lamp) -> bool:
-        call, lit = _call_behind(lamp)
-        button = _button(call)
+        call, lit = call_behind(lamp)
+        button = button_of(call)
         if self._lit.get(button) != (call if lit else None):
             self._changed.set()
         self._held.pop(button, None)
@@ -90,18 +80,3 @@ class LampPromise:
 
     def _is_safe(self, button: Call) -> bool:
         return self._on_disk.get(button) == self._lit[button]
-
-
-def _call_behind(lamp: Lamp) -> tuple[Call, bool]:
-    match lamp:
-        case HallLamp(zone, floor, direction, lit):
-            return HallButton(zone, floor, direction), lit
-        case CarLamp(car, floor, lit):
-            return CarButton(car, floor), lit
-        case KeypadAnswer(zone, floor, destination, ticket, car):
-            return Keypad(zone, floor, destination, ticket, car), car != NO_CAR
-
-
-def _button(call: Call) -> Call:
-    """The same call whichever car was told to take it."""
-    return replace(call, car=NO_CAR) if isinstance(call, Keypad) else call

@@ -5,20 +5,14 @@ from dataclasses import replace
 
 from controller.group import Controller
 from firmware_bridge.faulty import PERFECT, FaultyLink, WireFaults
+from hoistway.lit_calls import Lamp, button_of, call_behind
 from hoistway.simulation import Observer, Simulation
 from hoistway.testing.bench import NEEDS, REPEATABLE, Bench, Need
 from lift_model.building import Building
 from lift_model.signals import (
     NEVER,
-    NO_CAR,
-    CarButton,
-    CarLamp,
     ControlStep,
-    HallButton,
-    HallLamp,
     Input,
-    Keypad,
-    KeypadAnswer,
     Output,
 )
 
@@ -49,25 +43,16 @@ class MortalController:
             inputs, self._restored = [*self._restored, *inputs], []
         outputs = self.controller.step(now_ms, inputs)
         for output in outputs:
-            if type(output) in (HallLamp, CarLamp, KeypadAnswer):
+            if isinstance(output, Lamp):
                 self._keep(output)
         return outputs
 
-    def _keep(self, lamp: Output) -> None:
-        button: Input
-        call: Input
-        match lamp:
-            case HallLamp(zone, floor, direction, lit):
-                button = call = HallButton(zone, floor, direction)
-            case CarLamp(car, floor, lit):
-                button = call = CarButton(car, floor)
-            case KeypadAnswer(zone, floor, destination, ticket, car):
-                button, lit = Keypad(zone, floor, destination, ticket), car != NO_CAR
-                call = Keypad(zone, floor, destination, ticket, car)
+    def _keep(self, lamp: Lamp) -> None:
+        call, lit = call_behind(lamp)
         if lit:
-            self._lit[button] = call
+            self._lit[button_of(call)] = call
         else:
-            self._lit.pop(button, None)
+            self._lit.pop(button_of(call), None)
 
 
 class VirtualBench(Bench):
