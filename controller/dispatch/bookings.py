@@ -30,10 +30,6 @@ class Bookings:
         self._cost_s = cost_s
         self._booked_places: set[int] = set()
 
-    @property
-    def is_in_use(self) -> bool:
-        return bool(self._booked_places)
-
     def hand_out(
         self,
         bank: Bank,

@@ -99,9 +99,9 @@ def estimate(bank: Bank, place: int, now_s: float, until: int) -> Route:
         side, lap = landing_index(floors, 0, direction), sweep * floors
         end = floors if direction == UP else -1
         is_last = sweep == SWEEPS - 1
-        for floor in range(
-            first, car.reach if is_last and not bank.has_keypads else end, direction
-        ):
+        if is_last and not bank.has_keypads:
+            end = car.reach  # only a keypad tells of a stop any further on
+        for floor in range(first, end, direction):
             is_called = owner[side + floor] == place
             if not (is_called or leaving[lap + floor] or booked[lap + floor]):
                 continue
@@ -110,34 +110,38 @@ def estimate(bank: Bank, place: int, now_s: float, until: int) -> Route:
                 if not leaving[lap + floor]:
                     continue
             getting_off = 0.0
-            if leaving[lap + floor]:
-                getting_off = (load - strangers) * leaving[lap + floor] / max(parties, 1)
+            if leaving[lap + floor] and parties > 0:
+                getting_off = (load - strangers) * leaving[lap + floor] / parties
                 parties -= leaving[lap + floor]
             if strangers > 0:
                 staying = strangers * _share_riding_on(bank, side + at, side + floor)
                 getting_off, strangers = getting_off + strangers - staying, staying
-            load = max(load - getting_off, 0.0)
+            load -= getting_off
 
             is_new_stop = floor != at or not has_stopped
-            if is_new_stop:
-                flight_s = run_s[at][floor] if has_stopped else first_run_s(car, run_s, floor)
-                arrive_s = max(leave_s + flight_s, now_s)
-                riding_s += (load + getting_off) * (arrive_s - max(leave_s, now_s))
+            if not has_stopped:
+                arrive_s = max(leave_s + first_run_s(car, run_s, floor), now_s)
+                riding_s += (load + getting_off) * (arrive_s - now_s)
+            elif is_new_stop:
+                arrive_s = leave_s + run_s[at][floor]
+                riding_s += (load + getting_off) * run_s[at][floor]
             if side + floor == until and (is_called or booked[lap + floor]):
                 return Route(waiting_s, riding_s, left_behind, arrive_s, floor, stops)
 
-            people, urgency, room = float(booked[lap + floor]), 1.0, max(car.capacity - load, 0.0)
-            waiting_s += people * (arrive_s - now_s)
-            parties += booked[lap + floor]
+            known, crowd, urgency = booked[lap + floor], 0.0, 1.0
+            if known:
+                waiting_s, parties = waiting_s + known * (arrive_s - now_s), parties + known
             if is_called:
                 age_s = arrive_s - bank.since_s[side + floor]
-                joined = bank.rate[side + floor] * age_s
+                crowd = 1 + bank.rate[side + floor] * age_s
                 urgency += age_s / (PATIENCE_STOPS * timing.stop_s)
-                waiting_s += age_s * (1 + urgency + joined) / 2
-                people += 1 + joined
-                strangers += min(1 + joined, room)
-            getting_on = min(people, room)
-            left_behind += (people - getting_on) * urgency
+                waiting_s += age_s * (crowd + urgency) / 2
+            getting_on = known + crowd
+            if load + getting_on > car.capacity:
+                getting_on = max(car.capacity - load, 0.0)
+                left_behind += (known + crowd - getting_on) * urgency
+                crowd = min(crowd, getting_on)
+            strangers += crowd
 
             transfers_s = (getting_off + getting_on) * timing.transfer_s
             if is_new_stop:
@@ -158,8 +162,8 @@ def estimate(bank: Bank, place: int, now_s: float, until: int) -> Route:
 
 
 def _share_riding_on(bank: Bank, origin: int, landing: int) -> float:
-    before = bank.bound_beyond[origin]
-    return min(bank.bound_beyond[landing] / before, 1.0) if before > 0 else 0.0
+    before, after = bank.bound_beyond[origin], bank.bound_beyond[landing]
+    return after / before if after < before else 1.0
 
 
 def _drop_off(

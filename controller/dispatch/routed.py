@@ -35,6 +35,7 @@ class RoutedDispatcher(Dispatcher):
         self.cars: Sequence[CarView] = []
         self.lit: dict[Call, int] = {}  # the landing of each lit hall button, oldest first
         self._bookings = Bookings(self.readings, self.booking_cost_s)
+        self._has_had_requests = False
         self._overdue_s = OVERDUE_STOPS * bank.timing.stop_s
 
     @abstractmethod
@@ -52,7 +53,7 @@ class RoutedDispatcher(Dispatcher):
         if cars != self.cars:
             self.regroup(cars)
         plans = [[*car.car_calls.values()] for car in cars]
-        if len(hall_calls) != len(self.lit) or self._bookings.is_in_use:
+        if self._has_had_requests or len(hall_calls) != len(self.lit):
             self._drop_cancelled(hall_calls)
             requests = [call for call in hall_calls if call.ticket is not None]
             self._bookings.hand_out(self.bank, now_s, cars, requests, plans)
@@ -69,13 +70,15 @@ class RoutedDispatcher(Dispatcher):
             self.bank.owner[landing] = NO_CAR
 
     def notice_call(self, now_ms: int, call: Call) -> None:
-        if call.direction and call.ticket is None:
+        if call.ticket is not None:
+            self._has_had_requests = True
+        elif call.direction:
             landing = self.lit[call] = landing_index(
                 self.readings.floors, call.floor, call.direction
             )
             self.bank.owner[landing] = NO_CAR
             self.bank.since_s[landing] = self._waiting_since_s(now_ms, call.floor, landing)
-        elif not call.direction and not self.building.has_keypads:
+        elif not self.building.has_keypads:
             for car in self.cars:
                 if car.index == call.car and car.load is None:
                     self._infer_rider(now_ms / 1000, car, call.floor)

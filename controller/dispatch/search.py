@@ -25,7 +25,7 @@ HOPELESS_STOPS = 0.2
 PARKING_WEIGHT, PARKING_HYSTERESIS_STOPS = 0.008, 0.006
 # One search reviews old calls until it has walked about this many stops, and the next goes on from
 # there. That bounds its time, however many calls are lit. Passing floors is a little work too.
-WORK_STOPS, FLOORS_PER_STOP = 800, 12
+WORK_STOPS, FLOORS_PER_STOP = 700, 12
 SWAP_PARTNERS = 6
 
 
