@@ -21,7 +21,7 @@ def open_text(path: Path, max_bytes: int) -> TextIO:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > max_bytes:
         raise BadInput(f"{path}: the file is larger than the limit of {max_bytes:,} bytes.")
-    text = UnicodeDammit(data or "", user_encodings=ENCODINGS).unicode_markup
+    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup if data else ""
     if text is None or "\0" in text:
         raise BadInput(f"{path}: this is not text. Save a workbook as CSV, or text as UTF-8.")
     return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
