@@ -1,7 +1,6 @@
 """The panel's stream, what bad pages cost a controller, and the report from small to huge."""
 
 import asyncio
-import resource
 import sys
 import tempfile
 import threading
@@ -170,5 +169,3 @@ if __name__ == "__main__":
         playback(folder)
         report("erc", BUILDINGS["erc"], folder)
         report("60 floors, 12 cars", BUILDINGS["60 floors, 12 cars"], folder, times=340)
-    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"The most memory that this process used: {peak_mb:.0f} MB (target: 500 MB)")

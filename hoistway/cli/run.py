@@ -83,6 +83,7 @@ def run(
         except Stranded as stranded:
             print(stranded, file=sys.stderr)
             result = stranded.result
+    arrivals.clear()  # a million of them would crowd the report out of 500 MB
     report(result, as_json, out)
 
 
