@@ -1,4 +1,4 @@
-"""The virtual clock through the command line and Python: start-up, scaling and memory.
+"""The virtual clock through the command line and Python: start-up, speed, scaling and memory.
 
 With --quick it leaves out the million passengers, which take a few minutes.
 """
@@ -38,14 +38,14 @@ def wall_s(*words):
     return min(spans)
 
 
-def simulated(building, per_hour, count, rounds=3):
+def simulated(building, per_hour, count, dispatcher="collective", rounds=3):
     """The least CPU time of a few runs, and the floors travelled."""
     rows = lunch(building.floors.count, per_hour, count)
     arrivals = [hoistway.Arrival(round(at_s * 1000), *floors) for at_s, *floors in rows]
     spans = []
     for _ in range(rounds):
         began = time.process_time()
-        summary = hoistway.simulate(building, arrivals, "collective").summary
+        summary = hoistway.simulate(building, arrivals, dispatcher).summary
         spans.append(time.process_time() - began)
     return min(spans), summary["floors_travelled"]
 
@@ -71,10 +71,15 @@ def main():
     print(f"hoistway --help: {wall_s('--help'):.2f} s (under 0.2)")
     print(f"hoistway run erc: {wall_s('run', 'erc'):.2f} s (under 0.8)")
 
+    for dispatcher in ("collective", "query", "eta", "forecast"):
+        for name, per_hour in (("campus6", 70), ("office20", 1500)):
+            building = hoistway.load(BUILDINGS / f"{name}.toml")
+            span_s, _ = simulated(building, per_hour, 20_000, dispatcher, rounds=2)
+            print(f"{dispatcher}, {name}: {20_000 / span_s:,.0f} passengers a second")
+
     office = hoistway.load(BUILDINGS / "office20.toml")
     small_s, small_floors = simulated(office, 1500, 10_000)
     large_s, _ = simulated(office, 1500, 100_000, rounds=1)
-    print(f"simulate, 20 floors and 6 cars: {100_000 / large_s:,.0f} passengers a second")
     print(f"ten times the passengers: {large_s / small_s:.1f} times the time (at most 11)")
 
     tower = office.changed({"building.floors": 100, "cars.count": 16})
