@@ -194,20 +194,23 @@ class Car:
         if self.load > self.spec.capacity and motor.floor != NO_FLOOR:
             self._break(Rule.OVERLOAD)
         self._from_m = motor.rest_m
-        floor = self._nearest_floor() if motor.floor == NO_FLOOR else motor.floor
+        floor = self._nearest_floor()
         self.logbook.departed(floor, motor.direction)
         if world.journalling:
             world.note(Happening.DEPARTED, floor, self.index, towards=motor.target)
 
     def _stopped(self) -> None:
         motor = self.motor
-        floor = self._nearest_floor() if motor.floor == NO_FLOOR else motor.floor
+        floor = self._nearest_floor()
         self.logbook.stopped(floor, abs(motor.rest_m - self._from_m))
         if self._world.journalling and motor.floor != NO_FLOOR:
             self._world.note(Happening.STOPPED, floor, self.index)
 
     def _nearest_floor(self) -> int:
-        return self.motor.shaft.nearest_floor(self.motor.position_m())
+        motor = self.motor
+        if motor.floor != NO_FLOOR:
+            return motor.floor
+        return motor.shaft.nearest_floor(motor.position_m())
 
     def _break(self, rule: Rule) -> None:
         self._world.monitors.report(rule, self.index, self._nearest_floor())

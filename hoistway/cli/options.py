@@ -51,12 +51,18 @@ def load_building(
     settings: list[str] | None,
     dispatcher: str | None = None,
     cars: int | None = None,
-    other_keys: dict[str, Any] | None = None,
+    template: str | None = None,
+    demand: float | None = None,
 ) -> "Building":
     """The building, with `--set` and then whichever shortcuts were given."""
     from hoistway.buildings import load
 
-    shortcuts = {"control.dispatcher": dispatcher, "cars.count": cars, **(other_keys or {})}
+    shortcuts = {
+        "control.dispatcher": dispatcher,
+        "cars.count": cars,
+        "traffic.template": template,
+        "traffic.demand_percent": demand,
+    }
     given = parse_settings(settings)
     return load(name, given | {key: value for key, value in shortcuts.items() if value is not None})
 

@@ -88,8 +88,7 @@ def panel(
         return
     if building is None:
         raise BadInput("Give a building, such as erc, or --play and a recording.")
-    keys = {"traffic.template": template, "traffic.demand_percent": demand}
-    loaded = options.load_building(building, settings, dispatcher, cars, keys)
+    loaded = options.load_building(building, settings, dispatcher, cars, template, demand)
     if link:
         from hoistway.realtime import controlling
 

@@ -51,8 +51,7 @@ def run(
         raise BadInput(f"--speed is {speed:g}, but it should be above 0.")
     if passengers is not None and (template is not None or demand is not None):
         raise BadInput("Give --passengers, or --template and --demand, but not both.")
-    traffic = {"traffic.template": template, "traffic.demand_percent": demand}
-    loaded = options.load_building(building, settings, dispatcher, cars, traffic)
+    loaded = options.load_building(building, settings, dispatcher, cars, template, demand)
     arrivals = arrivals_for(loaded, passengers, seed)
     options.make_folder(out, passengers)
     with ExitStack() as exits:

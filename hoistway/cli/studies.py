@@ -73,8 +73,7 @@ def compare(
     if passengers and (sweep or percents or template):
         raise BadInput("--passengers fixes who comes: leave out --template, --demand and --sweep.")
     demand = percents[0] if percents else None
-    traffic = {"traffic.template": template, "traffic.demand_percent": demand}
-    loaded = [options.load_building(buildings[0], settings, None, None, traffic)]
+    loaded = [options.load_building(buildings[0], settings, template=template, demand=demand)]
     loaded += [options.load_building(name, settings) for name in buildings[1:]]
     names, counts = _items(dispatchers, str, "--dispatcher"), _items(cars, int, "--cars")
     options.make_folder(out)
