@@ -16,10 +16,15 @@ class BadInput(HoistwayError, ValueError):
     exit_status = 2
 
 
+def nearest(word: str, known: Iterable[str], likeness: float = 0.5) -> str | None:
+    """The known name most like this word, if any has this `likeness`, from 0 to 1."""
+    by_lower_case = {name.lower(): name for name in known}
+    matches = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=likeness)
+    return by_lower_case[matches[0]] if matches else None
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or all of them if none is near."""
     names = list(known)
-    by_lower_case = {name.lower(): name for name in names}
-    if nearest := get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.5):
-        return f'Did you mean "{by_lower_case[nearest[0]]}"?'
-    return f"Choose from {', '.join(names)}."
+    name = nearest(word, names)
+    return f'Did you mean "{name}"?' if name else f"Choose from {', '.join(names)}."

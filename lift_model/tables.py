@@ -3,7 +3,7 @@
 import json
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from pydantic import (
     BaseModel,
@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from lift_model.errors import BadInput, suggest
+from lift_model.errors import BadInput, nearest, suggest
 from lift_model.text import read_text
 
 MAX_TOML_BYTES = 5_000_000
@@ -34,19 +34,23 @@ class Table(BaseModel):
         extra="forbid", allow_inf_nan=False, frozen=True, strict=True, defer_build=True
     )
 
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         if isinstance(given, dict):
-            known = [field.alias or name for name, field in cls.model_fields.items()]
+            known = cls.known_keys()
             for key in given:
                 if key not in known:
-                    raise _UnknownKey(key, suggest(key, known))
+                    raise _UnknownKey(key, cls)
         return given
 
 
 class _UnknownKey(ValueError):
-    """Its arguments are the key and the advice."""
+    """Its arguments are the key and the kind of table that it is in."""
 
 
 def label_text(given: object) -> str:
@@ -75,10 +79,10 @@ def validate(table: type[AnyTable], given: dict[str, Any], source: str) -> AnyTa
     try:
         return table.model_validate(given)
     except ValidationError as error:
-        raise BadInput(f"{source}: {_explain(error, given)}") from None
+        raise BadInput(f"{source}: {_explain(error, table, given)}") from None
 
 
-def _explain(error: ValidationError, given: dict[str, Any]) -> str:
+def _explain(error: ValidationError, top: type[Table], given: dict[str, Any]) -> str:
     # A value fails once for each side of a union. The side of the right type says most.
     mistakes = error.errors()
     first_key = _key(mistakes[0]["loc"], given)
@@ -86,7 +90,8 @@ def _explain(error: ValidationError, given: dict[str, Any]) -> str:
     mistake = next((each for each in rivals if not each["type"].endswith("_type")), rivals[0])
     key, cause = _key(mistake["loc"], given), mistake.get("ctx", {}).get("error")
     if isinstance(cause, _UnknownKey):
-        return f"unknown key {_join(key, cause.args[0])}. {cause.args[1]}"
+        unknown, table = cause.args
+        return f"unknown key {_join(key, unknown)}. {_advice(unknown, table, key, top)}"
     if mistake["type"] == "missing":
         return f"{_join(key, str(mistake['loc'][-1]))} is missing."
     if cause is not None:
@@ -95,6 +100,28 @@ def _explain(error: ValidationError, given: dict[str, Any]) -> str:
     shown = shown if len(shown) <= 60 else f"{shown[:56]} ..."
     wanted = _IN_TOML_TERMS.get(mistake["type"], mistake["msg"])
     return f"{key} is {shown}, but it {wanted.partition(' ')[2]}."
+
+
+def _advice(unknown: str, table: type[Table], table_key: str, top: type[Table]) -> str:
+    """A slip of the pen is likelier than a key in the wrong section, and that than a wild guess."""
+    at_top = {key: key for key in top.known_keys()}
+    elsewhere = at_top | _keys_of_sections(top, "") | _keys_of_sections(table, table_key)
+    if nearest(unknown, table.known_keys(), 0.8) or not (key := nearest(unknown, elsewhere, 0.7)):
+        return suggest(unknown, table.known_keys())
+    place = ", above the first section" if elsewhere[key] == key else ""
+    return f'Did you mean "{elsewhere[key]}"{place}?'
+
+
+def _keys_of_sections(table: type[Table], table_key: str) -> dict[str, str]:
+    """The dotted form of each key in the tables directly within this one. The first wins."""
+    return {
+        key: _join(table_key, f"{name}.{key}")
+        for name, field in reversed(table.model_fields.items())
+        if get_origin(field.annotation) not in (dict, list)
+        for section in get_args(field.annotation) or [field.annotation]
+        if isinstance(section, type) and issubclass(section, Table)
+        for key in section.known_keys()
+    }
 
 
 def _key(location: tuple[int | str, ...], given: Any) -> str:

@@ -15,7 +15,7 @@ from hoistway.testing.bench import NEEDS, REPEATABLE, Bench, Need
 from hoistway.testing.lift import Lift
 from hoistway.testing.steps import Step, read_step
 from lift_model.building import Building, with_settings
-from lift_model.errors import BadInput, suggest
+from lift_model.errors import BadInput, nearest, suggest
 from lift_model.tables import Table, read_toml, validate
 from plant_sim.plant import Plant
 
@@ -144,7 +144,7 @@ def _find(name: str) -> Iterator[Path]:
     }
     path = Path(name) if Path(name).exists() else bundled.get(name)
     if path is None:
-        advice = suggest(name, bundled).partition("Choose")[0] or 'Try "bundled" for them all.'
+        advice = suggest(name, bundled) if nearest(name, bundled) else 'Try "bundled" for them all.'
         raise BadInput(f'There is no file or bundled scenario "{name}". {advice}')
     if not path.is_dir():
         yield path

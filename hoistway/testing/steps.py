@@ -113,14 +113,11 @@ def _split(
     table: dict[str, Any], frame: type[Table], key: str, words: dict[str, Word], where: str
 ) -> tuple[Any, Phrase]:
     """Part the keys that frame a word from the word's own."""
-    word, framing = (
-        table.get(key),
-        [each.alias or name for name, each in frame.model_fields.items()],
-    )
+    word, framing = table.get(key), frame.known_keys()
     if not isinstance(word, str) or word not in words:
         given = "missing" if word is None else f'"{word}"'
         raise BadInput(f"{where}: {key} is {given}. {suggest(str(word), words)}")
-    known = [*words[word].keys.model_fields, *framing]
+    known = [*words[word].keys.known_keys(), *framing]
     for unknown in (each for each in table if each not in known):
         raise BadInput(f"{where}: {word} has no key {unknown}. {suggest(unknown, known)}")
     arguments = {name: value for name, value in table.items() if name not in framing}
