@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from numbers import Integral
 from operator import attrgetter
 from pathlib import Path
 
@@ -14,6 +15,10 @@ from plant_sim.arrival import MAX_PASSENGERS, Arrival
 from plant_sim.traffic import generate
 
 Passengers = str | os.PathLike[str] | Sequence[Arrival] | None
+
+# Far beyond any run, and far enough within 64 bits that times can be added up.
+LATEST_MS = 10**15
+_WHOLE = (int, Integral)  # the first is quick, and the second lets numpy's integers in
 
 
 def arrivals_for(building: Building, passengers: Passengers = None, seed: int = 1) -> list[Arrival]:
@@ -34,13 +39,7 @@ def in_order(arrivals: list[Arrival]) -> list[Arrival]:
 
 def check_arrival(building: Building, arrival: Arrival) -> None:
     """Raise BadInput unless the building can carry this person."""
-    floors = range(building.floors.count)
-    if arrival.origin not in floors or arrival.destination not in floors:
-        raise BadInput(f"origin and destination are floor indexes, from 0 to {floors[-1]}.")
-    if not arrival.size > 0:
-        raise BadInput("a size must be above 0.")
-    if not (arrival.time_ms >= 0 and (arrival.transfer_ms or 0) >= 0):
-        raise BadInput("a time cannot be negative.")
+    _check_numbers(arrival, building.floors.count)
     check_ride(building, arrival.origin, arrival.destination, arrival.size)
 
 
@@ -74,13 +73,25 @@ def _checked(building: Building, arrivals: Sequence[Arrival]) -> list[Arrival]:
     for number, arrival in enumerate(arrivals, 1):
         if not isinstance(arrival, Arrival):
             raise BadInput(f"Passenger {number} is a {type(arrival).__name__}, not an Arrival.")
-        ride = arrival.origin, arrival.destination, arrival.size
-        if ride not in passed or arrival.time_ms < 0 or (arrival.transfer_ms or 0) < 0:
-            try:
-                check_arrival(building, arrival)
-            except BadInput as error:
-                raise BadInput(f"Passenger {number}: {error}") from None
-            passed.add(ride)
+        try:
+            _check_numbers(arrival, building.floors.count)
+            if (ride := (arrival.origin, arrival.destination, arrival.size)) not in passed:
+                check_ride(building, *ride)
+                passed.add(ride)
+        except BadInput as error:
+            raise BadInput(f"Passenger {number}: {error}") from None
     if {size for _, _, size in passed} == {LOAD_UNIT}:
         check_capacity_is_people(building)
     return list(arrivals)
+
+
+def _check_numbers(arrival: Arrival, floors: int) -> None:
+    for floor in (arrival.origin, arrival.destination):
+        if not (isinstance(floor, _WHOLE) and 0 <= floor < floors):
+            raise BadInput(f"origin and destination are floor indexes, from 0 to {floors - 1}.")
+    for name, ms in (("time_ms", arrival.time_ms), ("transfer_ms", arrival.transfer_ms or 0)):
+        if not (isinstance(ms, _WHOLE) and 0 <= ms <= LATEST_MS):
+            wanted = f"a whole number from 0 to {LATEST_MS:.0e}"
+            raise BadInput(f"{name} is {ms!r}, but it should be {wanted}.")
+    if not arrival.size > 0:
+        raise BadInput("a size must be above 0.")

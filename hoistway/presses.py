@@ -1,6 +1,6 @@
 """Passengers and button presses, as people name them, for a plant on either clock."""
 
-from hoistway.demand import check_arrival
+from hoistway.demand import LATEST_MS, check_arrival
 from lift_model.building import Building
 from lift_model.errors import BadInput, suggest
 from lift_model.rides import check_capacity_is_people
@@ -41,6 +41,7 @@ class Presses:
         kind: str = "",
     ) -> Person | None:
         """Someone arrives now, and is returned, or at a later time."""
+        check_finite(at_s=at_s, size=size, transfer_s=transfer_s)
         floors = self.building.floors
         arrival = Arrival(
             self.now_ms if at_s is None else to_ms(at_s),
@@ -52,6 +53,8 @@ class Presses:
         )
         if arrival.time_ms < self.now_ms:
             raise BadInput(f"at_s is {at_s}, but it is already {self.now_s} s.")
+        if (transfer_s or 0) < 0:
+            raise BadInput(f"transfer_s is {transfer_s}, but it cannot be negative.")
         if size is None:
             check_capacity_is_people(self.building)
         check_arrival(self.building, arrival)
@@ -65,16 +68,47 @@ class Presses:
 
     def press_hall(self, floor: FloorLabel, direction: str, zone: int | None = None) -> None:
         """Press "up" or "down". Zones count from 1; the default is the first with that button."""
-        if direction not in DIRECTIONS:
-            raise BadInput(f'The direction is "{direction}". {suggest(direction, DIRECTIONS)}')
-        index, way = self.building.floors.index(floor), DIRECTIONS[direction]
-        zones = [each.index for each in self.building.zones if each.has_button(index, way)]
-        if not zones or (zone is not None and zone - 1 not in zones):
-            raise BadInput(f"Floor {floor} has no {direction} button.")
-        self.press(HallButton(zones[0] if zone is None else zone - 1, index, way))
+        self.press(hall_buttons(self.building, floor, direction, zone)[0])
 
     def press_car(self, floor: FloorLabel, car: int = 1) -> None:
         button = CarButton(car - 1, self.building.floors.index(floor))
         if not fits(button, self.building):
             raise BadInput(f"There is no button for floor {floor} in a car {car}.")
         self.press(button)
+
+
+def check_finite(**numbers: float | None) -> None:
+    """Seconds and sizes are kept as whole thousandths, which not every float has."""
+    most = LATEST_MS / 1000
+    for name, number in numbers.items():
+        if number is not None and not abs(number) <= most:
+            raise BadInput(f"{name} is {number}, but it should be a finite number up to {most:g}.")
+
+
+def way(direction: str) -> int:
+    if direction not in DIRECTIONS:
+        raise BadInput(f'direction is "{direction}". {suggest(direction, DIRECTIONS)}')
+    return DIRECTIONS[direction]
+
+
+def car_index(building: Building, car: int) -> int:
+    count = len(building.cars)
+    if car not in range(1, count + 1):
+        cars = "there is only car 1" if count == 1 else f"the cars are 1 to {count}"
+        raise BadInput(f"car is {car!r}, but {cars}.")
+    return int(car) - 1
+
+
+def hall_buttons(
+    building: Building, floor: FloorLabel, direction: str, zone: int | None = None
+) -> list[HallButton]:
+    """That button in each zone that has it, or in the one zone that is named."""
+    heading, index = way(direction), building.floors.index(floor)
+    buttons = [
+        HallButton(each.index, index, heading)
+        for each in building.zones
+        if each.has_button(index, heading) and zone in (None, each.index + 1)
+    ]
+    if not buttons:
+        raise BadInput(f"Floor {floor} has no {direction} button.")
+    return buttons

@@ -1,13 +1,13 @@
 """The bank: what a program listens to, asks and tells."""
 
 from collections.abc import Callable
-from math import inf, isfinite
+from math import inf
 
 from hoistway.bank.events import EVENTS, Traveler, TravelerContinue
 from hoistway.bank.expected_time import Journey
 from hoistway.bank.listeners import Listener, Listeners
 from hoistway.bank.requests import Request, current_requests
-from hoistway.presses import FloorLabel
+from hoistway.presses import FloorLabel, car_index, check_finite
 from hoistway.simulation import Simulation
 from lift_model.building import Building
 from lift_model.errors import BadInput, suggest
@@ -45,7 +45,7 @@ class Bank:
             if given is not None and name not in EVENTS[event].__struct_fields__:
                 raise BadInput(f'"{event}" has no {name}, so it cannot be heard for just one.')
         if car is not None:
-            self._car_index(car)
+            car_index(self.building, car)
         if not isinstance(traveler, Traveler | int | None):
             raise BadInput(f"The traveler is {traveler!r}, but it should be a Traveler or an id.")
         if isinstance(traveler, Traveler) and traveler.continued_s is not None:
@@ -60,7 +60,7 @@ class Bank:
 
     def park(self, car: int, floor: FloorLabel) -> None:
         """Send an idle car to wait at a floor. Any call takes precedence."""
-        index, at = self._car_index(car), self.building.floors.index(floor)
+        index, at = car_index(self.building, car), self.building.floors.index(floor)
         if at not in self.building.cars[index].floors:
             raise BadInput(f"Car {car} does not serve floor {floor}.")
         self.simulation.press(Park(index, at))
@@ -77,8 +77,6 @@ class Bank:
         on_continue: Callable[[TravelerContinue], object] | None = None,
     ) -> Traveler:
         """Someone comes to a landing, now or later. `on_continue` is told when they walk on."""
-        for name, number in (("at_s", at_s), ("size", size), ("transfer_s", transfer_s)):
-            _check_finite(name, number)
         floors, plant = self.building.floors, self.simulation.plant
         ends = floors.index(origin, "origin"), floors.index(destination, "destination")
         traveler = Traveler(floors.labels[ends[0]], floors.labels[ends[1]], size or 1.0, kind)
@@ -106,7 +104,7 @@ class Bank:
         self, origin: FloorLabel, destination: FloorLabel, size: float = 1.0
     ) -> float:
         """From arriving now to walking on, as an edge cost. Infinite if no car could do it."""
-        _check_finite("size", size)
+        check_finite(size=size)
         floors = self.building.floors
         ends = floors.index(origin, "origin"), floors.index(destination, "destination")
         if ends[0] == ends[1]:
@@ -130,20 +128,9 @@ class Bank:
 
     def advance_to(self, time_s: float) -> None:
         """Run up to this time and no further, calling listeners as things happen."""
-        _check_finite("time_s", time_s)
+        check_finite(time_s=time_s)
         if self._listeners.is_calling:
             raise BadInput("A listener cannot advance the clock: it runs within a step.")
         if to_ms(time_s) < self.simulation.now_ms:
             raise BadInput(f"time_s is {time_s}, but it is already {self.now_s} s.")
         self.simulation.run_until(time_s)
-
-    def _car_index(self, car: int) -> int:
-        count = len(self.building.cars)
-        if car not in range(1, count + 1):
-            raise BadInput(f"The car is {car!r}, but the cars are 1 to {count}.")
-        return int(car) - 1
-
-
-def _check_finite(name: str, number: float | None) -> None:
-    if number is not None and not isfinite(number):
-        raise BadInput(f"{name} is {number}, but it should be a finite number.")

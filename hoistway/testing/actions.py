@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from firmware_bridge.faulty import PERFECT, WireFaults
-from hoistway.presses import FloorLabel, Presses
+from hoistway.presses import FloorLabel, Presses, way
 from hoistway.testing.bench import Bench, Need
-from hoistway.testing.stage import Stage, named, way
+from hoistway.testing.stage import Stage, named
 from hoistway.testing.vocabulary import Duration, action
 from lift_model.signals import (
     NO_DIRECTION,

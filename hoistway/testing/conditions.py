@@ -8,14 +8,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hoistway.presses import FloorLabel
+from hoistway.presses import FloorLabel, hall_buttons, way
 from hoistway.testing.bench import Bench, Need
-from hoistway.testing.stage import Stage, named, way
+from hoistway.testing.stage import Stage, named
 from hoistway.testing.vocabulary import Check, condition
 from lift_model.errors import BadInput
 from lift_model.signals import (
+    DOWN,
     NO_CAR,
     NO_FLOOR,
+    UP,
     DoorAction,
     DoorPosition,
     Input,
@@ -69,7 +71,7 @@ class Conditions(Stage):
 
     @condition()
     def moving(self, direction: str | None = None, car: int | None = None) -> Check:
-        ways = (1, -1) if direction is None else (way(direction),)
+        ways = (UP, DOWN) if direction is None else (way(direction),)
         return self._any(car, lambda each: each.motor.direction in ways)
 
     @condition()
@@ -109,11 +111,8 @@ class Conditions(Stage):
 
     @condition(Need.LAMPS)
     def hall_lamp(self, floor: FloorLabel, direction: str, lit: bool = True) -> Check:
-        index, heading = self.building.floors.index(floor), way(direction)
-        zones = [zone for zone in self.building.zones if zone.has_button(index, heading)]
-        if not zones:
-            raise BadInput(f"Floor {floor} has no {direction} button.")
-        landings = [self.plant.landings[zone.index][index][heading] for zone in zones]
+        buttons = hall_buttons(self.building, floor, direction)
+        landings = [self.plant.landings[at.zone][at.floor][at.direction] for at in buttons]
         return lambda: any(landing.is_lit for landing in landings) == lit
 
     @condition(Need.LAMPS)

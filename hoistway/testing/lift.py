@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Self
 
+from hoistway.presses import check_finite
 from hoistway.results import Result
 from hoistway.testing.actions import Actions
 from hoistway.testing.bench import Bench, Need
@@ -65,6 +66,7 @@ class Lift(Actions, Conditions):
 
     def when(self, condition: Check, act: Callable[[], object]) -> None:
         """Call this once, as soon as the condition holds, whatever the test is then waiting for."""
+        _check_condition(condition)
         self._armed.append((condition, act))
 
     @action()
@@ -80,8 +82,10 @@ class Lift(Actions, Conditions):
         """Run to a time, or until a condition holds. It fails if that takes too long."""
         __tracebackhide__ = True
         began_s = self.now_s
+        if isinstance(until, bool):  # which would pass for a time, and so for a success
+            _check_condition(until)
         if not callable(until):
-            self.wait(max(0.0, until - began_s))
+            self.wait(until - began_s)
         elif not self._run(within_s, until):
             text = _text(until)
             raise self.failure(text, f"Expected {text} within {within_s:g} s of {began_s:.3f} s.")
@@ -93,10 +97,12 @@ class Lift(Actions, Conditions):
     def keep(self, condition: Check, for_s: float) -> None:
         """The condition holds now, and all the time for this long."""
         __tracebackhide__ = True
+        _check_condition(condition)
         self._forbid(lambda: not condition(), for_s, f"{_text(condition)} to hold", "did not")
 
     def never(self, condition: Check, for_s: float) -> None:
         __tracebackhide__ = True
+        _check_condition(condition)
         self._forbid(condition, for_s, f"no {_text(condition)}", "came")
 
     def finish(self) -> None:
@@ -126,6 +132,7 @@ class Lift(Actions, Conditions):
 
     def _run(self, seconds: float, condition: Check) -> bool:
         __tracebackhide__ = True
+        check_finite(seconds=seconds)
         end_ms, violations = self.now_ms + to_ms(seconds), self.plant.monitors.violations
         holds, armed = condition.holds if type(condition) is Condition else condition, self._armed
         has_held = False
@@ -177,6 +184,14 @@ class Lift(Actions, Conditions):
         below = min(int(place), floors.count - 2)
         position_m = floors.levels_m[below] + (place - below) * floors.gaps_m[below]
         self._car(number).motor.place(round(position_m, 9))
+
+
+def _check_condition(condition: object) -> None:
+    if not callable(condition):
+        raise BadInput(
+            f"The condition is just {condition!r}, which can never change. "
+            "Give a function, such as lambda: lift.stops == [8]."
+        )
 
 
 def _text(condition: Check) -> str:

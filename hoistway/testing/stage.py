@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import TypeVar
 
-from hoistway.presses import DIRECTIONS, Presses
+from hoistway.presses import Presses, car_index
 from hoistway.testing.bench import Bench
 from lift_model.errors import BadInput, HoistwayError, suggest
 from plant_sim.car import Car
@@ -32,11 +32,7 @@ class Stage(Presses):
         self.needs.update(needs)
 
     def _car(self, number: int) -> Car:
-        count = len(self.plant.cars)
-        if not 1 <= number <= count:
-            cars = "there is only car 1" if count == 1 else f"the cars are 1 to {count}"
-            raise BadInput(f"car is {number}, but {cars}.")
-        return self.plant.cars[number - 1]
+        return self.plant.cars[car_index(self.building, number)]
 
     def _cars(self, number: int | None) -> list[Car]:
         return self.plant.cars if number is None else [self._car(number)]
@@ -47,9 +43,3 @@ def named(kind: type[Member], name: str, key: str) -> Member:
     if name not in members:
         raise BadInput(f'{key} is "{name}". {suggest(name, members)}')
     return members[name]
-
-
-def way(direction: str) -> int:
-    if direction not in DIRECTIONS:
-        raise BadInput(f'direction is "{direction}". {suggest(direction, DIRECTIONS)}')
-    return DIRECTIONS[direction]

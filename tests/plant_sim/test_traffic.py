@@ -172,7 +172,12 @@ def test_a_list_is_sorted_and_those_who_come_together_keep_their_order():
         (Arrival(0, 4, 4), "origin and destination are both 4"),
         (Arrival(0, 4, 7), "no car serves both 4 and 7"),
         (Arrival(0, 0, 11), "from 0 to 10"),
-        (Arrival(-1, 0, 1), "negative"),
+        (Arrival(0, 0.0, 1), "from 0 to 10"),
+        (Arrival(-1, 0, 1), "time_ms is -1"),
+        (Arrival(1.5, 0, 1), "time_ms is 1.5, but it should be a whole number"),
+        (Arrival(float("nan"), 0, 1), "time_ms is nan"),
+        (Arrival(10**30, 0, 1), "time_ms is 1000"),
+        (Arrival(0, 0, 1, transfer_ms=2.5), "transfer_ms is 2.5"),
         (Arrival(0, 0, 1, size=10_001), "a size of 10.001 fits no car"),
     ],
 )

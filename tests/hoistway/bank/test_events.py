@@ -172,7 +172,7 @@ def test_the_log_keeps_nothing_for_those_who_have_left(tmp_path):
     ("event", "about", "message"),
     [
         ("OnFloorArrival", {}, 'Did you mean "floor_arrival"'),
-        ("idle", {"car": 0}, "the cars are 1 to 1"),
+        ("idle", {"car": 0}, "there is only car 1"),
         ("idle", {"traveler": 1}, '"idle" has no traveler'),
         ("traveler_arrival", {"car": 1}, '"traveler_arrival" has no car'),
         ("traveler_arrival", {"traveler": "1"}, "should be a Traveler or an id"),

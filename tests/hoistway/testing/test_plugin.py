@@ -102,6 +102,22 @@ def test_arguments_are_checked_as_in_a_file(lift):
         lift.press_door("shut")
 
 
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda lift: lift.run_until(lift.stops == [8]), "lambda"),
+        (lambda lift: lift.keep(lift.stops == [], for_s=5), "lambda"),
+        (lambda lift: lift.never(lift.stops == [8], for_s=5), "lambda"),
+        (lambda lift: lift.when(lift.stops == [8], lift.reset), "lambda"),
+        (lambda lift: lift.run_until(float("nan")), "finite"),
+        (lambda lift: lift.run_until(lift.moving(), within_s=float("inf")), "finite"),
+    ],
+)
+def test_a_wait_that_could_test_nothing_is_refused(lift, mistake, message):
+    with pytest.raises(BadInput, match=message):
+        mistake(lift)
+
+
 def test_a_press_made_while_the_controller_is_dead_is_served(lift):
     lift.kill_controller()
     lift.wait(1)

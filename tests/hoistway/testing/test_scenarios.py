@@ -151,6 +151,7 @@ def test_twice_notices_runs_that_differ():
         ("", '{ do = "inject", fault = "jammed" }', 'Did you mean "door_jammed"?'),
         ("", '{ do = "reset", when = { floor = 1 } }', "step 2, when: is is missing."),
         ("", '{ do = "spoil_link", drop = 10 }', "drop is 10, but it should be less than"),
+        ("", '{ do = "add_passenger", origin = 0, destination = 1, size = 1e308 }', "size is 1e"),
         ("format = 2", PRESS, "has format 2, and this release reads up to 1."),
         ("start = [4]", PRESS, "start needs a place for each car, from 0 to 3."),
         ("set.doors.dwel_s = 1", PRESS, 'unknown key doors.dwel_s. Did you mean "dwell_s"?'),
