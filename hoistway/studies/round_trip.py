@@ -84,10 +84,11 @@ def _mean_traveler(building: Building) -> tuple[float, float]:
 
 
 def _up_peak(building: Building, zone: ZoneSpec, transfer_s: float) -> UpPeak:
-    def refuse(cause: str) -> BadInput:
+    def refuse(cause: str, way_out: str = "") -> BadInput:
         return BadInput(
-            f"{building.source}: a round trip cannot be calculated, because {cause}. "
-            "Simulate it instead: hoistway compare BUILDING --template iso-office-up-peak --sweep"
+            f"{building.source}: a round trip cannot be calculated, because {cause}. {way_out}"
+            "To simulate the up-peak instead, run: "
+            f"hoistway compare {building.source} --template iso-office-up-peak --sweep"
         )
 
     car = zone.cars[0]
@@ -102,7 +103,11 @@ def _up_peak(building: Building, zone: ZoneSpec, transfer_s: float) -> UpPeak:
     if not destinations:
         raise refuse("these cars take nobody from an entrance to an occupied floor")
     if min(destinations) < max(entrances):
-        raise refuse(f"floor {building.floors.labels[min(destinations)]} is below an entrance")
+        raise refuse(
+            f"floor {building.floors.labels[min(destinations)]} is below an entrance, "
+            "and the method has everyone going up",
+            "To leave that floor out, give it no people in building.population. ",
+        )
     return UpPeak(car, building.doors, transfer_s, _shares(entrances), _shares(destinations))
 
 

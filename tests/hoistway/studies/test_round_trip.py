@@ -96,3 +96,11 @@ def test_a_zone_is_calculated_with_its_own_cars_and_floors(cibse):
 def test_what_cannot_be_calculated_is_refused(cibse, settings, load, message):
     with pytest.raises(BadInput, match=message):
         rtt(cibse.changed(settings), load)
+
+
+def test_the_refusal_of_a_floor_below_the_entrance_gives_both_ways_out():
+    with pytest.raises(BadInput) as refusal:
+        rtt("erc")
+    assert "give it no people in building.population" in str(refusal.value)
+    assert "hoistway compare erc --template iso-office-up-peak --sweep" in str(refusal.value)
+    assert rtt(hoistway.load("erc", {"building.population.3": 0}))["floors_served"] == 4
