@@ -160,7 +160,7 @@ def _runners_up(search: Search, chosen: Lifts | None) -> list[Lifts]:
 def _criteria(template: str, max_wait_s: float | None) -> Sequence[Limits]:
     if max_wait_s is not None:
         if not 0 < max_wait_s <= 3600:
-            raise BadInput(f"The longest mean wait is {max_wait_s:g} s; give from 1 to 3600.")
+            raise BadInput(f"The longest mean wait is {max_wait_s:g} s; give above 0, up to 3600.")
         return [Limits(max_wait_s)]
     if not TEMPLATES[template].criteria:
         raise BadInput(f"The template {template} sets no criteria. Give --max-wait SECONDS.")

@@ -62,7 +62,7 @@ def series(outcomes: Sequence[Outcome]) -> Series:
 
 def _passengers(trial: Trial) -> Sequence[Arrival]:
     building, source = trial.building, trial.source
-    arrivals = trial.listed or arrivals_for(source, None, trial.seed)
+    arrivals = arrivals_for(source, None, trial.seed) if trial.listed is None else trial.listed
     if building.floors.labels != source.floors.labels:
         used = {floor for each in arrivals for floor in (each.origin, each.destination)}
         what = f"a floor of {source.name}'s passengers"

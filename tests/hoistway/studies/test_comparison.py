@@ -95,3 +95,8 @@ def test_a_sweep_finds_the_capacity_that_the_round_trip_predicts(cibse):
     assert curve["saturated_from_percent"] < 1.05 * curve["handling_capacity_percent"]
     assert curve["points"][0]["demand_percent"] == 4
     assert curve["points"][-1]["saturated"]
+
+
+def test_an_empty_list_of_passengers_is_not_taken_for_the_buildings_traffic():
+    with pytest.raises(BadInput, match="nobody arrived"):
+        compare("erc", cars=[1, 2], passengers=[], workers=1)
