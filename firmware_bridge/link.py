@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
 from firmware_bridge.session import End, Heard, Said
+from firmware_bridge.urls import LinkUrl
 from lift_model.errors import HoistwayError
 from lift_model.signals import NEVER, Input, Signal
 
@@ -132,13 +133,13 @@ class FramedLink(Generic[Heard, Said]):
         if self._cut:
             self._cut, arrived = False, b""
             self._end.end("the connection was lost")
-        heard = self._end.receive(self._now_ms(), arrived)
+        heard = self._end.receive(loop_ms(self._loop), arrived)
         if self._end.refusal:
             self._refuse(self._end.refusal)
         return heard
 
     def send(self, signals: Sequence[Said]) -> None:
-        if data := self._end.send(self._now_ms(), signals):
+        if data := self._end.send(loop_ms(self._loop), signals):
             self._wire.write(data)
         if self._timer:
             self._timer.cancel()
@@ -173,11 +174,28 @@ class FramedLink(Generic[Heard, Said]):
             self._told = news
             log.info("%s: %s", self.name, news)
 
-    def _now_ms(self) -> int:
-        return int(self._loop.time() * 1000)
+
+def loop_ms(loop: asyncio.AbstractEventLoop) -> int:
+    return int(loop.time() * 1000)
 
 
-def hide_lost_connections(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+async def listen(url: LinkUrl, accept: Callable[[], asyncio.BaseProtocol]) -> asyncio.Server:
+    try:
+        return await asyncio.get_running_loop().create_server(accept, url.host, url.port)
+    except OSError as error:
+        raise LinkError(
+            f"Cannot listen on {url}: {error.strerror}. "
+            "Choose a free port, and an address of this machine."
+        ) from None
+
+
+def loop_for_links() -> asyncio.AbstractEventLoop:
+    loop = asyncio.SelectorEventLoop()  # aiomqtt cannot use the one that Windows would choose
+    loop.set_exception_handler(_hide_lost_connections)
+    return loop
+
+
+def _hide_lost_connections(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
     """The libraries report a pulled cable with a traceback; the link reports it in words."""
     error = context.get("exception")
     if not (isinstance(error, OSError) or type(error).__module__.startswith("aiomqtt")):

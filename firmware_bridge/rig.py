@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from firmware_bridge.frames import MAX_LINE
+from lift_model.wording import counted
 
 VERSION = 1
 NO_WIRING = 0
@@ -36,4 +37,4 @@ class Rig(NamedTuple):
         return None
 
     def _shape(self) -> str:
-        return f"{self.cars} car{'s' * (self.cars != 1)} and {self.floors} floors"
+        return f"{counted(self.cars, 'car')} and {counted(self.floors, 'floor')}"

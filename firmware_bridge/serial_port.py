@@ -2,20 +2,18 @@
 
 import asyncio
 import errno
-import os
 import select
 import socket
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import cast
 
 from serial.tools.list_ports import comports
 from serial_asyncio_fast import SerialTransport, create_serial_connection
 
 from firmware_bridge.frames import MAX_LINE
-from firmware_bridge.link import LinkError, PeerAbsent
+from firmware_bridge.link import LinkError, PeerAbsent, listen
 from firmware_bridge.urls import LinkUrl
 
 BAUD = 115_200
@@ -123,16 +121,7 @@ class ListeningWire:
         self._server: asyncio.Server | None = None
 
     async def connect(self, received: Callable[[bytes], None]) -> None:
-        loop, url = asyncio.get_running_loop(), self._url
-        try:
-            self._server = await loop.create_server(
-                lambda: self._accept(received), url.host, url.port
-            )
-        except OSError as error:
-            raise LinkError(
-                f"Cannot listen on {url}: {error.strerror}. "
-                "Choose a free port, and an address of this machine."
-            ) from None
+        self._server = await listen(self._url, lambda: self._accept(received))
 
     async def lost(self) -> None:
         await asyncio.Event().wait()  # peers come and go, but the listener stays
@@ -157,39 +146,3 @@ class ListeningWire:
 class _TurnedAway(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         transport.close()
-
-
-@contextmanager
-def pseudo_terminal() -> Iterator[tuple[int, str]]:
-    """The descriptor of one side, and the device name of the other. Not on Windows."""
-    import tty
-
-    near, far = os.openpty()
-    try:
-        tty.setraw(far)
-        yield near, os.ttyname(far)
-    finally:
-        os.close(near)
-        os.close(far)
-
-
-@contextmanager
-def pseudo_terminal_pair() -> Iterator[tuple[str, str]]:
-    """Two device names, joined as if by a null-modem cable. Not on Windows."""
-    with ExitStack() as stack:
-        (one, one_name), (two, two_name) = (stack.enter_context(pseudo_terminal()) for _ in "12")
-        unplugged = threading.Event()
-        cable = threading.Thread(target=_relay, args=({one: two, two: one}, unplugged), daemon=True)
-        cable.start()
-        stack.callback(cable.join)
-        stack.callback(unplugged.set)
-        yield one_name, two_name
-
-
-def _relay(ends: dict[int, int], unplugged: threading.Event) -> None:
-    for end in ends:
-        os.set_blocking(end, False)
-    while not unplugged.is_set():
-        for end in select.select(list(ends), [], [], 0.05)[0]:
-            with suppress(BlockingIOError):  # what nobody reads is lost, as on a cable
-                os.write(ends[end], os.read(end, 4096))

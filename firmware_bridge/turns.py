@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, cast
 
 from firmware_bridge import broker_access
 from firmware_bridge.link import LinkError
+from firmware_bridge.loopback import LOOPBACK, pseudo_terminal
 from firmware_bridge.urls import LinkUrl
 
 TIMEOUT_S = 30
@@ -28,7 +29,7 @@ class Carrier(NamedTuple):
 def over_serial() -> Iterator[Carrier]:
     import serial
 
-    from firmware_bridge.serial_port import BAUD, pseudo_terminal
+    from firmware_bridge.serial_port import BAUD
 
     if sys.platform == "win32":
         with over_socket() as carrier:
@@ -45,8 +46,8 @@ def over_serial() -> Iterator[Carrier]:
 def over_socket() -> Iterator[Carrier]:
     import serial
 
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        url = f"socket://127.0.0.1:{server.getsockname()[1]}"
+    with socket.create_server((LOOPBACK, 0)) as server:
+        url = f"socket://{LOOPBACK}:{server.getsockname()[1]}"
         with serial.serial_for_url(url, timeout=TIMEOUT_S) as port, server.accept()[0] as plant:
             plant.setsockopt(*broker_access.NO_DELAY)
             yield _between(port, plant.sendall, plant.recv)

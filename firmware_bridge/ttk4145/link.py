@@ -6,7 +6,7 @@ import socket
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from firmware_bridge.link import RETRY_S, Link, LinkError
+from firmware_bridge.link import RETRY_S, Link, LinkError, loop_ms
 from firmware_bridge.ttk4145.lift import MOTOR_OFF, LabLift
 from firmware_bridge.ttk4145.messages import acknowledge_now, check_building
 from firmware_bridge.urls import LinkUrl
@@ -52,7 +52,7 @@ class _Connection(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self._silent_ms = 0
         try:
-            self.lift.read(self._now_ms(), data)
+            self.lift.read(loop_ms(self._loop), data)
         except LinkError as error:
             self.end(error)
         if self.lift.heard:
@@ -64,7 +64,7 @@ class _Connection(asyncio.Protocol):
         self.end("the connection was lost")
 
     def obey(self, outputs: Sequence[Output]) -> None:
-        self.lift.obey(self._now_ms(), outputs)
+        self.lift.obey(loop_ms(self._loop), outputs)
         self._flush()
 
     def end(self, reason: str | LinkError) -> None:
@@ -90,9 +90,6 @@ class _Connection(asyncio.Protocol):
         elif self._polls - self.lift.answered < MAX_OPEN_POLLS:
             self._polls += 1
             self._transport.write(self.lift.poll)
-
-    def _now_ms(self) -> int:
-        return int(self._loop.time() * 1000)
 
 
 class LabLink:

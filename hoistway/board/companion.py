@@ -2,22 +2,20 @@
 
 import multiprocessing
 import signal
-import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing.connection import wait
 
+from firmware_bridge.loopback import free_urls
 from lift_model.errors import HoistwayError
 
 STOP_WAIT_S = 5
 
 
 def local_link() -> str:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return f"socket://127.0.0.1:{probe.getsockname()[1]}"
+    return free_urls("socket")[0]
 
 
 @contextmanager

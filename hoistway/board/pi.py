@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from firmware_bridge.gpio import GpioBoard
-from hoistway.board.wires import pin_map_of
+from hoistway.board.wires import pin_map_of, with_one_car
 from hoistway.extras import require
 from hoistway.realtime import EquipmentRunner
 from lift_model.building import Building
@@ -44,11 +44,10 @@ def serving_pins(building: Building, link: str) -> Iterator[EquipmentRunner]:
             f"Pi. For an Arduino, run: hoistway board flash {building.source} --port PORT"
         )
     require("pi", "gpiozero")
-    one_car = building.changed({"cars.count": 1, "car": None})  # on its link, each car is car 0
     with closing(GpioBoard(pin_map)) as board:
         runner: EquipmentRunner = EquipmentRunner(
             _InThePresent(board, lambda: runner.now_ms),
-            one_car,
+            with_one_car(building),
             [link],
             fingerprint=pin_map.fingerprint(),
             wait_for_controller=False,

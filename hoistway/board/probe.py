@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+from hoistway.board.wires import with_one_car
 from hoistway.realtime import ControlRunner
 from lift_model.building import Building
 from lift_model.signals import (
@@ -105,8 +106,7 @@ def probing(building: Building, link: str) -> Iterator[Probe]:
         time.sleep(POLL_S)
 
     probe = Probe(pause, lambda: runner.now_ms)
-    one_car = building.changed({"cars.count": 1, "car": None})
-    runner: ControlRunner = ControlRunner(one_car, [link], control=probe)
+    runner: ControlRunner = ControlRunner(with_one_car(building), [link], control=probe)
     runner.shaft = None  # only what is really wired is checked
     with ThreadPoolExecutor(1, "link") as thread:
         running = thread.submit(runner.run)

@@ -56,6 +56,11 @@ def pin_map_of(building: Building) -> PinMap:
     return building.wiring.pin_map
 
 
+def with_one_car(building: Building) -> Building:
+    """The building as one board knows it: on its own link, every car is car 0."""
+    return building.changed({"cars.count": 1, "car": None})
+
+
 def key_at(key: str, floor: int) -> str:
     """The key of one floor's pin in a list. Lists of down buttons and lamps start a floor up."""
     return f"{key}[{floor + 1 - key.endswith('.down')}]"

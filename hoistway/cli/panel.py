@@ -56,8 +56,9 @@ def panel(
     template: options.Template = None,
     demand: options.Demand = None,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Any but loopback requires a token.")
-    ] = "127.0.0.1",
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Listen here, with a token, instead of on loopback."),
+    ] = None,
     token: Annotated[
         str | None,
         typer.Option(metavar="TEXT", envvar="HOISTWAY_PANEL_TOKEN", help="Instead of a new one."),
@@ -116,10 +117,8 @@ def _refuse(reason: str, others: Mapping[str, object]) -> None:
 
 
 def _is_at_desktop() -> bool:
-    has_screen = sys.platform in ("win32", "darwin") or {"DISPLAY", "WAYLAND_DISPLAY"} & {
-        *os.environ
-    }
-    return bool(has_screen) and sys.stderr.isatty()
+    has_display = "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
+    return (has_display or sys.platform in ("win32", "darwin")) and sys.stderr.isatty()
 
 
 def _time_ms(at: datetime) -> int:

@@ -103,7 +103,7 @@ def _make_plant(
     if any(url.scheme == "ttk4145" for url in parse_urls(links)):
         from hoistway import lab
 
-        return lab.make_plant(building, arrivals, start_ms)
+        return lab.LabPlant(building, arrivals, start_ms)
     return Plant(building, arrivals, start_ms)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hoistway.lab.listener import plant_link
-from hoistway.lab.plant import make_plant
+from hoistway.lab.plant import LabPlant
 
 if TYPE_CHECKING:
     from hoistway.testing.bench import BenchMaker
 
-__all__ = ["bench_maker", "make_plant", "plant_link"]
+__all__ = ["LabPlant", "bench_maker", "plant_link"]
 
 
 def bench_maker(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from hoistway.lab.command import Process
 from hoistway.lab.paused_runner import PausedRunner
-from hoistway.lab.plant import make_plant
+from hoistway.lab.plant import LabPlant
 from hoistway.lab.referee import Referee
 from hoistway.lab.setup import Setup
 from hoistway.simulation import Observer
@@ -129,7 +129,7 @@ class LabBench(OutsideBench):
     def __init__(self, building: Building, setup: Setup) -> None:
         if building.has_keypads:
             raise NotApplicable(["keypads"])
-        plant = make_plant(building)
+        plant = LabPlant(building)
         super().__init__(plant, LAB_CAN, setup)
         self._stands = plant.stands
         self._referee = Referee(plant)

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from firmware_bridge.link import EquipmentPort, Link, LinkError
+from firmware_bridge.link import EquipmentPort, Link, listen, loop_ms
 from firmware_bridge.ttk4145.messages import acknowledge_now
 from firmware_bridge.urls import LinkUrl
 from hoistway.lab.plant import LabPlant
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 def plant_link(address: LinkUrl, car: CarSpec, port: EquipmentPort) -> Link[Output, Input]:
     plant = port.equipment
-    assert isinstance(plant, LabPlant), "the plant for these links comes from make_plant"
+    assert isinstance(plant, LabPlant), "no other plant has stands"
     return Listener(address, plant.stands[car.index], port)
 
 
@@ -69,15 +69,7 @@ class Listener:
     async def open(self, wake: Callable[[], None]) -> None:
         self._wake = wake
         self._loop = asyncio.get_running_loop()
-        try:
-            self._server = await self._loop.create_server(
-                lambda: _Client(self), self._address.host, self._address.port
-            )
-        except OSError as error:
-            raise LinkError(
-                f"Cannot listen on {self.name}: {error.strerror}. "
-                "Choose a free port, and an address of this machine."
-            ) from None
+        self._server = await listen(self._address, lambda: _Client(self))
 
     async def run(self) -> None:
         await asyncio.Event().wait()
@@ -87,7 +79,7 @@ class Listener:
         return outputs
 
     def send(self, signals: Sequence[Input]) -> None:
-        self._stand.sense(self._now_ms(), signals)
+        self._stand.sense(loop_ms(self._loop), signals)
         if not self._stand.has_power:
             self._turn_away()
 
@@ -108,7 +100,7 @@ class Listener:
 
     def serve(self, data: bytes = b"") -> None:
         stand = self._stand
-        answers = stand.serve(self._now_ms(), data)
+        answers = stand.serve(loop_ms(self._loop), data)
         if self._client:
             self._client.transport.write(answers)
             if not answers:
@@ -139,7 +131,7 @@ class Listener:
     def _admit(self) -> None:
         if self._waiting and not self._client:
             self._client = self._waiting.pop(0)
-            self._stand.connect(self._port.state(), self._now_ms())
+            self._stand.connect(self._port.state(), loop_ms(self._loop))
             self._port.connected()
             self._client.transport.resume_reading()
             log.info("%s: a controller has connected", self.name)
@@ -153,6 +145,3 @@ class Listener:
         if complaint not in self._complaints and len(self._complaints) < MAX_COMPLAINTS:
             self._complaints.add(complaint)
             log.warning("%s: malformed message, %s", self.name, complaint)
-
-    def _now_ms(self) -> int:
-        return int(self._loop.time() * 1000)

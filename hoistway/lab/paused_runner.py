@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
-from firmware_bridge.link import hide_lost_connections
+from firmware_bridge.link import loop_for_links
 from hoistway.realtime import EquipmentRunner
 from lift_model.signals import NEVER, Input, Output
 from plant_sim.plant import Plant
@@ -18,17 +18,14 @@ class PausedRunner(EquipmentRunner):
 
     def __init__(self, plant: Plant, urls: Sequence[str], speed: float) -> None:
         super().__init__(plant, plant.building, urls, speed, start_ms=plant.start_ms)
-        # aiomqtt cannot use the loop that Windows would choose.
-        self._own = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+        self._own = asyncio.Runner(loop_factory=loop_for_links)
         self._end_ms = NEVER
         self._is_done: Callable[[], bool] | None = None
         self._outcome: asyncio.Future[bool]
 
     def __enter__(self) -> Self:
         """Returns once the links are open."""
-        loop = self._own.get_loop()
-        loop.set_exception_handler(hide_lost_connections)
-        self._serving = loop.create_task(self.serve())
+        self._serving = self._own.get_loop().create_task(self.serve())
         try:
             self.wait_for(lambda: self._loop is not None, float("inf"))
         except BaseException:

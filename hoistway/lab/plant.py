@@ -16,7 +16,9 @@ _LAB_KEYS = {"doors.open_s": 0.0, "doors.close_s": 0.0, "building.lanterns": Fal
 class LabPlant(Plant):
     """`stands` has what each car's controller can read and has set."""
 
-    def __init__(self, building: Building, arrivals: Sequence[Arrival], start_ms: int) -> None:
+    def __init__(
+        self, building: Building, arrivals: Sequence[Arrival] = (), start_ms: int = 0
+    ) -> None:
         check_building(building)
         super().__init__(building.changed(_LAB_KEYS), arrivals, start_ms, lamp_doors=True)
         self.halls = [Hall() for _ in building.zones]
@@ -32,7 +34,3 @@ class LabPlant(Plant):
         step = super().step
         turns: list[Sequence[Output]] = [[output] for output in outputs] or [()]
         return [signal for turn in turns for signal in step(now_ms, turn)]
-
-
-def make_plant(building: Building, arrivals: Sequence[Arrival] = (), start_ms: int = 0) -> LabPlant:
-    return LabPlant(building, arrivals, start_ms)

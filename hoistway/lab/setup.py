@@ -1,6 +1,5 @@
 """How an outside controller is reached and started: its links, and its processes."""
 
-import socket
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -11,6 +10,7 @@ from uuid import uuid4
 
 import tomli_w
 
+from firmware_bridge.loopback import LOOPBACK, free_urls, pseudo_terminal_pair
 from firmware_bridge.urls import parse_url, parse_urls
 from hoistway.lab.command import Command, Process
 from hoistway.testing.bench import Need
@@ -18,7 +18,6 @@ from lift_model.building import Building
 from lift_model.errors import BadInput
 
 LAB, SERIAL = "ttk4145", "serial"
-LOOPBACK = "127.0.0.1"
 _ONE_LINK = {"link", "port"}
 
 
@@ -69,7 +68,7 @@ class Setup:
         if len(self._links) > 1:
             return [Ends(link, link) for link in self._links[:count]]
         if self._links == [LAB]:
-            return [Ends(*[f"{LAB}://{LOOPBACK}:{port}"] * 2) for port in _free_ports(count)]
+            return [Ends(url, url) for url in free_urls(LAB, count)]
         return [self._open_link(self._links[0], index, exits) for index in range(count)]
 
     def processes(self, building: Building, links: list[Ends], exits: ExitStack) -> list[Process]:
@@ -112,8 +111,6 @@ class Setup:
 
     def _open_link(self, link: str, index: int, exits: ExitStack) -> Ends:
         if link == SERIAL:
-            from firmware_bridge.serial_port import pseudo_terminal_pair
-
             return Ends(*exits.enter_context(pseudo_terminal_pair()))
         url = parse_url(link)
         if url.is_mqtt and self._is_told:
@@ -124,13 +121,3 @@ class Setup:
             host = f"[{url.host}]" if ":" in url.host else url.host
             link = f"{url.scheme}://{host}:{url.port + index}"
         return Ends(link, link)
-
-
-def _free_ports(count: int) -> list[int]:
-    with ExitStack() as stack:
-        probes = [stack.enter_context(socket.socket()) for _ in range(count)]
-        for probe in probes:
-            # A process that another thread is starting holds a copy of this for a moment.
-            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            probe.bind((LOOPBACK, 0))
-        return [probe.getsockname()[1] for probe in probes]

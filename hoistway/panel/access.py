@@ -8,16 +8,16 @@ from secrets import compare_digest, token_urlsafe
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from firmware_bridge.loopback import LOOPBACK
 from lift_model.errors import BadInput
 
-LOOPBACK = "127.0.0.1"
 LEAST_TOKEN_LENGTH = 16
 
 
 class Access:
     """Off loopback there is always a token: the one given, or else a new one."""
 
-    def __init__(self, host: str = LOOPBACK, token: str | None = None) -> None:
+    def __init__(self, host: str | None = None, token: str | None = None) -> None:
         if token is not None and not (
             len(token) >= LEAST_TOKEN_LENGTH and re.fullmatch(r"[A-Za-z0-9_-]+", token)
         ):
@@ -25,8 +25,8 @@ class Access:
                 f"The token needs at least {LEAST_TOKEN_LENGTH} characters, "
                 "from letters, digits, - and _."
             )
-        self.host = host
-        self.is_local = _is_loopback(host)
+        self.host = LOOPBACK if host is None else host
+        self.is_local = _is_loopback(self.host)
         self._token = token or (None if self.is_local else token_urlsafe(18))
 
     def url(self, port: int) -> str:

@@ -2,9 +2,8 @@
 
 from lift_model.building import Building
 from lift_model.errors import BadInput
-from lift_model.shape import fits
-from lift_model.signals import DIRECTION_NAMES, DOWN, NO_FLOOR, UP, CarButton, HallButton
-from plant_sim.faults import Fault, FaultKind
+from lift_model.signals import DIRECTION_NAMES, NO_FLOOR, UP
+from plant_sim.faults import Fault, FaultKind, check_fault
 
 # A name, and what sort of place it needs besides a car.
 KINDS = {
@@ -29,8 +28,13 @@ MENU = [{"kind": kind, "name": name, "place": place} for kind, (name, place) in 
 
 def check(fault: Fault, building: Building) -> None:
     name, place = KINDS[fault.kind]
-    if fault.car not in range(len(building.cars)) or not _exists(place, fault, building):
+    if not (
+        fault.car in range(len(building.cars))
+        and fault.floor in range(NO_FLOOR, building.floors.count)
+        and fault.direction in DIRECTION_NAMES
+    ):
         raise BadInput(f"{name}: the building has no such {place}.")
+    check_fault(fault, building)
 
 
 def describe(fault: Fault, building: Building) -> str:
@@ -42,13 +46,3 @@ def describe(fault: Fault, building: Building) -> str:
         way = DIRECTION_NAMES[fault.direction]
         where = f"{floor}, {way}" if fault.direction else f"{where}, {floor}"
     return f"{name}: {where}"
-
-
-def _exists(place: str, fault: Fault, building: Building) -> bool:
-    if place == "button" and fault.direction:
-        zone = building.cars[fault.car].zone
-        return fits(HallButton(zone, fault.floor, fault.direction), building)
-    if place == "button":
-        return fits(CarButton(fault.car, fault.floor), building)
-    floors = range(building.floors.count) if place == "floor" else [NO_FLOOR]
-    return fault.floor in floors and fault.direction in ((UP, DOWN) if place == "end" else [0])

@@ -21,7 +21,6 @@ from plant_sim.plant import Plant
 
 # Clear of the tickets of real keypads, of passengers and of the API.
 FIRST_TICKETS = 10**8
-# Where the capacity is in kilograms, a passenger from the page is the lift codes' usual one.
 TICK_S = 0.02
 
 Powers = dict[type, Callable[[Any], object]]

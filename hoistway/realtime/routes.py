@@ -13,6 +13,7 @@ from lift_model.building import Building, CarSpec
 from lift_model.errors import BadInput
 from lift_model.shape import fits
 from lift_model.signals import NO_CAR, Input, Output
+from lift_model.wording import counted
 
 MAX_COMPLAINTS = 10
 
@@ -49,8 +50,8 @@ def share_out(building: Building, urls: Sequence[LinkUrl]) -> list[Share]:
     if len(urls) == 1 and urls[0].scheme != "ttk4145":
         return [Share(building, cars)]
     raise BadInput(
-        f"{building.source} has cars.count = {len(cars)}, but --link is given {len(urls)} "
-        f"time{'s' * (len(urls) != 1)}. Give one link for each car, "
+        f"{building.source} has cars.count = {len(cars)}, but --link is given "
+        f"{counted(len(urls), 'time')}. Give one link for each car, "
         f"or add --set cars.count={len(urls)}."
     )
 

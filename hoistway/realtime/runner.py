@@ -11,7 +11,7 @@ from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import AsyncExitStack, contextmanager, suppress
 from typing import Any, Generic
 
-from firmware_bridge.link import hide_lost_connections
+from firmware_bridge.link import loop_for_links
 from firmware_bridge.session import Heard, Said
 from hoistway.realtime.clock import LiftClock
 from hoistway.realtime.routes import Route
@@ -71,9 +71,7 @@ class Runner(ABC, Generic[Heard, Said]):
 
     def run(self, *beside: Beside) -> None:
         """`serve` on a loop of its own, until Ctrl-C or SIGTERM as well."""
-        # aiomqtt cannot use the loop that Windows would choose.
-        with _on_signals(self.stop), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as own:
-            own.get_loop().set_exception_handler(hide_lost_connections)
+        with _on_signals(self.stop), asyncio.Runner(loop_factory=loop_for_links) as own:
             own.run(self.serve(*beside))
 
     async def serve(self, *beside: Beside) -> None:

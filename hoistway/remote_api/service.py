@@ -13,7 +13,7 @@ from typing import Protocol
 
 from aiomqtt import Will
 
-from firmware_bridge.link import RETRY_S, LinkError, hide_lost_connections
+from firmware_bridge.link import RETRY_S, LinkError, loop_for_links
 from firmware_bridge.mqtt import Connection
 from firmware_bridge.urls import LinkUrl, parse_url
 from hoistway.remote_api.requests import Desk
@@ -110,8 +110,7 @@ class _Service:
             self._lift.press(self._to_press.popleft())
 
     def run(self) -> None:
-        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as own:
-            own.get_loop().set_exception_handler(hide_lost_connections)
+        with asyncio.Runner(loop_factory=loop_for_links) as own:
             try:
                 own.run(self._connect())
             except Exception as error:

@@ -7,6 +7,7 @@ from lift_model.errors import BadInput
 from lift_model.wiring.claims import Claims
 from lift_model.wiring.pin_map import ALL_FLOORS, Lamp, Senses, Shows, Switch, Via
 from lift_model.wiring.sections import InputPin, Inputs, OutputPin, Wiring
+from lift_model.wording import counted
 
 NOT_WIRED = "-"
 _SWITCHES = {
@@ -84,8 +85,9 @@ def _by_floor(
     floors = range(key.endswith(".down"), len(labels) - key.endswith(".up"))
     if given and len(given) != len(floors):
         raise BadInput(
-            f"wiring.{key} has {len(given)} pins, but needs {len(floors)}: one for each floor from "
-            f'{labels[floors[0]]} up to {labels[floors[-1]]}. Write "{NOT_WIRED}" for a gap.'
+            f"wiring.{key} has {counted(len(given), 'pin')}, but needs {len(floors)}: one for each "
+            f"floor from {labels[floors[0]]} up to {labels[floors[-1]]}. "
+            f'Write "{NOT_WIRED}" for a gap.'
         )
     for place, (floor, pin) in enumerate(zip(floors, given, strict=False), 1):
         if pin.pin != NOT_WIRED:

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from firmware_bridge.arduino.toolchain import DEBIAN_HARDWARE
-from firmware_bridge.serial_port import pseudo_terminal
+from firmware_bridge.loopback import pseudo_terminal
 from lift_model.wiring.pin_map import Senses, Shows
 from tests import needs
 from tests.boards.bench import Bench

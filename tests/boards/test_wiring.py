@@ -80,7 +80,7 @@ def test_a_label_stays_text_in_the_sketch():
             "uno-dc",
             "buttons.up",
             [10],
-            "has 1 pins, but needs 3: one for each floor from 1 up to 3",
+            "has 1 pin, but needs 3: one for each floor from 1 up to 3",
         ),
         ("uno-dc", "lamps.fault", "OUT16", "with chips = 2 the last is OUT15"),
         ("uno-dc", "drive.pwm", 4, "wiring.drive.pwm is D4, which has no PWM. Use one of D3, D5,"),

@@ -12,8 +12,8 @@ from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
 from firmware_bridge.broker_access import NO_DELAY
+from firmware_bridge.loopback import pseudo_terminal
 from firmware_bridge.rig import Rig
-from firmware_bridge.serial_port import pseudo_terminal
 from firmware_bridge.session import EquipmentEnd
 from hoistway.realtime import EquipmentRunner
 from lift_model.building import Building

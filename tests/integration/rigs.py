@@ -10,7 +10,7 @@ from pathlib import Path
 
 import tomli_w
 
-from firmware_bridge.serial_port import pseudo_terminal_pair
+from firmware_bridge.loopback import pseudo_terminal_pair
 from lift_model.building import Building, with_settings
 
 PATIENCE_S = 60

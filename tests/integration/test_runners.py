@@ -10,7 +10,7 @@ from paho.mqtt import publish, subscribe
 
 import hoistway
 from firmware_bridge.frames import decode, encode
-from firmware_bridge.serial_port import pseudo_terminal
+from firmware_bridge.loopback import pseudo_terminal
 from hoistway.realtime import ControlRunner, EquipmentRunner
 from hoistway.realtime.routes import Share
 from lift_model import signals as s

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hoistway
-from hoistway.lab import make_plant
+from hoistway.lab import LabPlant
 from hoistway.realtime import EquipmentRunner
 from lift_model.errors import BadInput, HoistwayError
 from lift_model.signals import UP, CarButton, Door, DoorAction, Drive, HallButton, HallLamp
@@ -40,7 +40,7 @@ class Client:
 
 class Lab:
     def __init__(self):
-        self.plant, self.port = make_plant(BUILDING), free_port()
+        self.plant, self.port = LabPlant(BUILDING), free_port()
         self.car, self.violations = self.plant.cars[0], self.plant.monitors.violations
         self.runner = EquipmentRunner(self.plant, BUILDING, [f"ttk4145://127.0.0.1:{self.port}"])
         self.clients = []
@@ -139,13 +139,13 @@ async def test_malformed_messages_are_reported_once_each_and_nothing_hangs(lab, 
 
 async def test_a_port_in_use_is_an_error_that_says_so(lab):
     await lab.connect()
-    again = EquipmentRunner(make_plant(BUILDING), BUILDING, [f"ttk4145://127.0.0.1:{lab.port}"])
+    again = EquipmentRunner(LabPlant(BUILDING), BUILDING, [f"ttk4145://127.0.0.1:{lab.port}"])
     with pytest.raises(HoistwayError, match="Cannot listen on"):
         await again.serve()
 
 
 def stands(cars=1):
-    plant = make_plant(BUILDING.changed({"cars.count": cars}))
+    plant = LabPlant(BUILDING.changed({"cars.count": cars}))
     for stand in plant.stands:
         stand.connect([], -1000)
         stand.serve(-1000, bytes([6, 0, 0, 0]))
@@ -160,7 +160,7 @@ def test_a_press_lasts_200_ms():
 
 
 def test_a_press_waits_for_the_end_of_a_controllers_first_poll():
-    [stand] = make_plant(BUILDING).stands
+    [stand] = LabPlant(BUILDING).stands
     stand.connect([], 0)
     stand.sense(0, [CarButton(0, 3)])
     seen = [stand.serve(now_ms, bytes([6, 2, 3, 0]))[1] for now_ms in (5, 104, 105, 304, 305)]
@@ -205,7 +205,7 @@ def test_a_landing_is_lit_until_the_last_running_lift_puts_it_out():
 
 @given(st.lists(st.binary(max_size=9) | st.lists(st.integers(0, 9), max_size=40).map(bytes)))
 def test_any_bytes_get_one_answer_a_read_and_leave_the_plant_running(chunks):
-    plant = make_plant(BUILDING)
+    plant = LabPlant(BUILDING)
     [stand], answers = plant.stands, b""
     for turn, chunk in enumerate(filter(None, chunks)):
         answers += stand.serve(turn * 300, chunk)
@@ -218,4 +218,4 @@ def test_any_bytes_get_one_answer_a_read_and_leave_the_plant_running(chunks):
 
 def test_keypads_are_refused():
     with pytest.raises(BadInput, match="only up and down buttons"):
-        make_plant(BUILDING.changed({"control.dispatcher": "destination"}))
+        LabPlant(BUILDING.changed({"control.dispatcher": "destination"}))

@@ -2,7 +2,7 @@
 
 from controller.group import Controller
 from firmware_bridge.ttk4145.lift import LabLift
-from hoistway.lab import make_plant
+from hoistway.lab import LabPlant
 from hoistway.lab.bench import LAB_CAN
 from hoistway.lab.referee import Referee
 from hoistway.realtime.routes import Share
@@ -67,7 +67,7 @@ class Students:
 
 class VirtualLab(Bench):
     def __init__(self, building, controller, can=(Need.CLEARS_ONE_WAY,)):
-        super().__init__(building, make_plant(building), LAB_CAN | {Need.RESTART, *can})
+        super().__init__(building, LabPlant(building), LAB_CAN | {Need.RESTART, *can})
         self.controller = controller
         self.shares = [Share(building, [car]) for car in building.cars]
         self.referee = Referee(self.plant)

@@ -100,7 +100,7 @@ async def test_a_port_in_use_is_named():
         ('{"do": "press", "signal": ["CarButton", -1, 2, 2]}', "no such car, floor or button"),
         ('{"do": "speed", "speed": 101}', "<= 100"),
         ('{"do": "arrive", "origin": 0, "destination": 6}', "from 0 to 5"),
-        ('{"do": "inject", "fault": {"kind": "sensor_dead"}, "on": true}', "no such floor"),
+        ('{"do": "inject", "fault": {"kind": "sensor_dead"}, "on": true}', "needs a floor"),
         ('{"do": "inject", "fault": {"kind": "overload", "car": 1}, "on": true}', "no such car"),
         ('{"do": "seek", "time_ms": 0}', "cannot be done from here"),
     ],
