@@ -121,9 +121,7 @@ def gpio(
         str | None,
         typer.Option(metavar="URL", help="Serve a controller there, and start none here."),
     ] = None,
-    state: Annotated[
-        str | None, typer.Option(metavar="FILE|none", help="Where to keep lit calls.")
-    ] = None,
+    state: options.State = None,
     api: options.Api = None,
     record: options.Record = None,
     settings: options.Settings = None,

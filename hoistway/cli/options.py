@@ -11,6 +11,16 @@ from lift_model.errors import BadInput
 if TYPE_CHECKING:
     from lift_model.building import Building
 
+# A link tells the speed in thousandths.
+LEAST_SPEED = 0.001
+
+
+def _checked_speed(speed: float | None) -> float | None:
+    if speed is not None and not LEAST_SPEED <= speed < float("inf"):
+        raise BadInput(f"--speed is {speed:g}, but it should be a number from {LEAST_SPEED} up.")
+    return speed
+
+
 BuildingArgument = Annotated[
     str, typer.Argument(metavar="BUILDING", help="A TOML file, or a bundled name such as erc.")
 ]
@@ -35,6 +45,14 @@ Template = Annotated[
 Demand = Annotated[
     float | None,
     typer.Option(metavar="PERCENT", help="The share of the population to arrive in five minutes."),
+]
+Speed = Annotated[
+    float | None,
+    typer.Option(metavar="N", callback=_checked_speed, help="Pace the clock at N times real time."),
+]
+State = Annotated[
+    str | None,
+    typer.Option(metavar="FILE|none", help="Where to keep lit calls, instead of the usual place."),
 ]
 Api = Annotated[
     str | None, typer.Option(metavar="URL", help="Serve the JSON API on this MQTT broker.")

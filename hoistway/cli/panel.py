@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hoistway.cli import options
-from hoistway.cli.realtime import State
 from lift_model.errors import BadInput
 
 if TYPE_CHECKING:
@@ -38,9 +37,7 @@ def panel(
     play: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Play a recording, instead of a building.")
     ] = None,
-    speed: Annotated[
-        float | None, typer.Option(metavar="N", help="Times real time, from 1 to 100.")
-    ] = None,
+    speed: options.Speed = None,
     at: Annotated[
         datetime | None,
         typer.Option(metavar="HH:MM", formats=["%H:%M", "%H:%M:%S"], help="Begin at this time."),
@@ -64,7 +61,7 @@ def panel(
         typer.Option(metavar="TEXT", envvar="HOISTWAY_PANEL_TOKEN", help="Instead of a new one."),
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page, if run at a desktop.")] = True,
-    state: State = None,
+    state: options.State = None,
     api: options.Api = None,
     record: options.Record = None,
     settings: options.Settings = None,
@@ -129,7 +126,7 @@ def _playback(path: Path, speed: float | None, at: datetime | None) -> "PacedSce
     from hoistway.panel.playback import Playback
     from hoistway.recording import Recording
 
-    playback = Playback(Recording(path), 1 if speed is None else speed)
+    playback = Playback(Recording(path), speed or 1)
     if at is not None:
         playback.go_to(_time_ms(at))
     return playback
@@ -149,7 +146,7 @@ def _simulated(
 
     starts_ms = [each.time_ms for each in arrivals[:1]] + ([_time_ms(at)] if at else [])
     simulation = Simulation(building, arrivals, start_ms=min(starts_ms, default=0))
-    scene = Simulated(simulation, 1 if speed is None else speed)
+    scene = Simulated(simulation, speed or 1)
     if record is not None:
         from hoistway.recording import Recorder
 

@@ -25,17 +25,13 @@ Links = Annotated[
         "Repeat it for one link a car.",
     ),
 ]
-State = Annotated[
-    str | None,
-    typer.Option(metavar="FILE|none", help="Where to keep lit calls, instead of the usual place."),
-]
 
 
 @app.command()
 def control(
     building: options.BuildingArgument,
     link: Links,
-    state: State = None,
+    state: options.State = None,
     api: options.Api = None,
     record: options.Record = None,
     dispatcher: options.Dispatcher = None,
@@ -55,7 +51,7 @@ def plant(
     building: options.BuildingArgument,
     link: Links,
     passengers: options.Passengers = None,
-    speed: Annotated[float, typer.Option(metavar="N", help="Times real time.")] = 1.0,
+    speed: options.Speed = None,
     panel: Annotated[
         int | None, typer.Option(metavar="PORT", min=0, max=65535, help="Serve the live page.")
     ] = None,
@@ -74,7 +70,7 @@ def plant(
 
     loaded = options.load_building(building, settings, dispatcher, cars)
     simulated = _make_plant(loaded, link, passengers, seed)
-    runner = EquipmentRunner(simulated, loaded, link, speed, start_ms=simulated.start_ms)
+    runner = EquipmentRunner(simulated, loaded, link, speed or 1, start_ms=simulated.start_ms)
     options.make_folder(out, passengers)
     beside = [_watch(runner, simulated, until_delivered=passengers is not None)]
     if panel is not None:

@@ -30,9 +30,7 @@ def run(
     link: Annotated[
         str, typer.Option(metavar="KIND", help="memory, serial or mqtt://HOST:PORT.")
     ] = "memory",
-    speed: Annotated[
-        float | None, typer.Option(metavar="N", help="Pace the clock at N times real time.")
-    ] = None,
+    speed: options.Speed = None,
     trace: Annotated[bool, typer.Option("--trace", help="Print each change of state.")] = False,
     api: options.Api = None,
     record: options.Record = None,
@@ -47,8 +45,6 @@ def run(
     from hoistway.stranded import Stranded
     from hoistway.windows import measured_ms
 
-    if speed is not None and not 0 < speed < float("inf"):
-        raise BadInput(f"--speed is {speed:g}, but it should be above 0.")
     if passengers is not None and (template is not None or demand is not None):
         raise BadInput("Give --passengers, or --template and --demand, but not both.")
     loaded = options.load_building(building, settings, dispatcher, cars, template, demand)

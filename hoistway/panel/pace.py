@@ -2,8 +2,7 @@
 
 from time import monotonic
 
-from hoistway.panel.commands import LEAST_SPEED, MOST_SPEED
-from lift_model.errors import BadInput
+from hoistway.panel.commands import MOST_SPEED
 
 # After a longer gap, such as a laptop's sleep, the lift carries on from where it was.
 MOST_OWED_S = 0.5
@@ -11,9 +10,7 @@ MOST_OWED_S = 0.5
 
 class Pace:
     def __init__(self, speed: float) -> None:
-        if not LEAST_SPEED <= speed <= MOST_SPEED:
-            raise BadInput(f"--speed is {speed:g}, but must be from {LEAST_SPEED} to {MOST_SPEED}.")
-        self.speed = speed
+        self.speed = min(speed, MOST_SPEED)
         self.is_paused = False
         self._asked_s, self._spare_ms = monotonic(), 0.0
 

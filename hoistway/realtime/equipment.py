@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from firmware_bridge.link import FramedLink
-from firmware_bridge.rig import MAX_SPEED, NO_WIRING, REAL_TIME
+from firmware_bridge.rig import MAX_SPEED, NO_WIRING
 from firmware_bridge.urls import LinkUrl, parse_urls
 from hoistway.realtime.clock import LiftClock
 from hoistway.realtime.connect import equipment_link
 from hoistway.realtime.routes import Route, Share, share_out
 from hoistway.realtime.runner import Runner
 from lift_model.building import Building
-from lift_model.errors import BadInput
 from lift_model.signals import NEVER, Input, Output
 
 # A machine too slow for the speed asked lets the clock slip, rather than starve the links.
@@ -52,11 +51,9 @@ class EquipmentRunner(Runner[Output, Input]):
         start_ms: int = 0,
         wait_for_controller: bool = True,
     ) -> None:
-        if not 1 / REAL_TIME <= speed <= MAX_SPEED:
-            raise BadInput(f"--speed is {speed:g}, but must be from 0.001 to {MAX_SPEED:,}.")
         super().__init__(building, LiftClock(start_ms, 0))
         self.equipment = equipment
-        self._speed = speed
+        self._speed = min(speed, MAX_SPEED)
         self._stepped_ms = start_ms
         self._blind_at_ms = NEVER
         self._waits = wait_for_controller

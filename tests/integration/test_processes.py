@@ -64,6 +64,12 @@ def test_two_processes_carry_passengers_whichever_starts_first(start, link, pass
     assert started["control"].finish() == 0
 
 
+@pytest.mark.parametrize("speed", ["0", "0.0001", "nan", "inf"])
+def test_a_speed_that_no_clock_can_keep_is_refused(start, speed):
+    plant = start("plant", f"socket://127.0.0.1:{free_port()}", "--speed", speed)
+    assert plant.says(f"--speed is {speed}, but").finish() == 2
+
+
 def test_a_plant_stopped_before_everyone_is_delivered_fails(start, passengers):
     plant = start("plant", f"socket://127.0.0.1:{free_port()}", "--passengers", passengers)
     plant.says("is ready").process.terminate()
@@ -74,7 +80,7 @@ def test_a_plant_names_the_calls_that_its_controller_ignores(start, passengers):
     url = f"socket://127.0.0.1:{free_port()}"
     deaf = SimpleNamespace(wake_ms=NEVER, step=lambda now_ms, inputs: ())
     with running(ControlRunner(rig_building(), [url], control=deaf)):
-        plant = start("plant", url, "--passengers", passengers, "--speed", 10_000, "--json")
+        plant = start("plant", url, "--passengers", passengers, "--speed", 1e9, "--json")
         assert plant.says("floor 5 down (1 waiting)").finish() == 1
     summary = json.loads(plant.output)
     assert (summary["arrived"], summary["served"], summary.get("dispatcher")) == (3, 0, None)

@@ -151,7 +151,7 @@ async def test_the_number_of_pages_is_limited(monkeypatch):
     ("arguments", "message"),
     [
         ([], "Give a building"),
-        (["erc", "--speed", "0"], "must be from 1 to 100"),
+        (["erc", "--speed", "0"], "--speed is 0"),
         (["erc", "--link", "COM3", "--paused"], "--link does not go with --paused"),
         (["erc", "--play", "run.jsonl"], "--play does not go with BUILDING"),
     ],
