@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import sys
 import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -81,8 +82,14 @@ def load_building(
         "traffic.template": template,
         "traffic.demand_percent": demand,
     }
-    given = parse_settings(settings)
-    return load(name, given | {key: value for key, value in shortcuts.items() if value is not None})
+    chosen = {key: value for key, value in shortcuts.items() if value is not None}
+    building = load(name, parse_settings(settings) | chosen)
+    if building.wiring and building.wiring.drive:
+        from lift_model.wiring.machinery import late_approach
+
+        if warning := late_approach(building.wiring.drive, building):
+            print(f"{building.source}: {warning}", file=sys.stderr)
+    return building
 
 
 def make_folder(folder: Path | None, passengers: Path | None = None) -> None:

@@ -58,6 +58,23 @@ def resolve_door(door: Door, claims: Claims, building: "Building") -> DoorOperat
     )
 
 
+def late_approach(drive: Drive, building: "Building") -> str | None:
+    """What to say if the car is due at a sensor before it would slow for it.
+
+    It is no error, as `[motion]` may be a guess, and a slow car can do without slowing.
+    """
+    floors = building.floors
+    fastest_m_s = max(way.speed_m_s for car in building.cars for way in car.drive.values())
+    gap_s = (min(floors.gaps_m) - floors.sensor_length_m) / fastest_m_s
+    if drive.approach_after_s < gap_s:
+        return None
+    return (
+        f"wiring.drive.approach_after_s is {drive.approach_after_s:g}, but by [motion] the car "
+        f"can get from one floor's sensor to the next in {gap_s:.3g} s. It then arrives at full "
+        "power, and may overshoot. Lower approach_after_s, or correct [motion]."
+    )
+
+
 def _servo_pin(name: str, claims: Claims) -> int:
     return claims.motor("door.servo", OutputPin(pin=name), "high").pin
 

@@ -6,6 +6,7 @@ import pytest
 import hoistway
 from firmware_bridge.arduino.sketch import wiring_header
 from hoistway.board.wires import wiring_table
+from hoistway.cli.options import load_building
 from lift_model.errors import BadInput
 from lift_model.wiring.pin_map import Line, Senses, Switch, Via
 from tests.boards.rigs import rig
@@ -125,6 +126,21 @@ def test_a_mistake_is_named(name, key, value, message):
 def test_floors_that_a_board_cannot_show_or_serve_are_refused(name, floors, message):
     with pytest.raises(BadInput, match=message):
         rig(name).changed({"building.floors": floors})
+
+
+@pytest.mark.parametrize(
+    ("setting", "gap_s"),
+    [
+        ("wiring.drive.approach_after_s=1.7", None),
+        ("wiring.drive.approach_after_s=1.9", "1.8"),  # 0.18 m between sensors, at 0.1 m/s
+        ("motion.down.per_floor_s=1.5", "1.35"),
+        ("building.floor_height_m=[0.2, 0.1, 0.3]", "0.8"),
+    ],
+)
+def test_a_car_that_would_reach_its_floor_before_it_slows_is_pointed_out(setting, gap_s, capsys):
+    load_building("uno-dc", [setting])
+    told = capsys.readouterr().err
+    assert f"to the next in {gap_s} s" in told if gap_s else not told
 
 
 @pytest.mark.parametrize("name", BUNDLED)
