@@ -20,6 +20,7 @@ from plant_sim.arrival import MAX_PASSENGERS
 from plant_sim.traffic import describe_kind
 
 MAX_KIND_CHARACTERS = 40
+FLOOR_NAMES = ("origin", "destination", "floor")
 
 
 class Columns:
@@ -33,6 +34,7 @@ class Columns:
         self._header = header
         self._building = building
         self._kinds = building.traffic.kinds if building.traffic else {}
+        self._known_floors: dict[str, dict[str, int]] = {name: {} for name in FLOOR_NAMES}
         self._numbers, calendar = Numbers(header.separator), Calendar()
         self._times = {
             name: Times(name, self._numbers, calendar, header.separator)
@@ -40,7 +42,7 @@ class Columns:
             if name in header.positions
         }
         converters: dict[str, Callable[[str, int], Any]] = {
-            **dict.fromkeys(("origin", "destination", "floor"), self._floor),
+            **dict.fromkeys(FLOOR_NAMES, self._floor),
             **dict.fromkeys(("count", "in", "out"), self._count),
             "size": self._size,
             "transfer_s": self._transfer_ms,
@@ -53,7 +55,10 @@ class Columns:
     def add(self, chunk: Chunk) -> None:
         for times in self._times.values():
             times.add(chunk)
-        read = {name: chunk.read(name, convert) for name, convert in self._converters.items()}
+        read = {
+            name: chunk.read(name, convert, self._known_floors.get(name))
+            for name, convert in self._converters.items()
+        }
         if read.keys() & {"size", "kind"}:
             self._fill_in_travelers(read, len(chunk.lines))
         if self._header.is_survey:
@@ -84,10 +89,15 @@ class Columns:
 
     def _check_rides(self, chunk: Chunk, read: dict[str, list[Any]]) -> None:
         rides = read["origin"], read["destination"], read.get("size", repeat(LOAD_UNIT))
-        distinct = set(zip(*rides, strict=False))
-        if any(self.room_from(here).get(there, 0) < size for here, there, size in distinct):
+        if not self._surely_possible(read):
             for row in zip(chunk.lines, *rides, strict=False):
                 self.check_ride(*row)
+
+    def _surely_possible(self, read: dict[str, list[Any]]) -> bool:
+        """The quick check: every ride has room for the largest of these travelers."""
+        rooms = map(self.room_from, read["origin"])
+        least_room = min(map(dict.get, rooms, read["destination"], repeat(0)))
+        return bool(least_room >= max(read.get("size", [LOAD_UNIT])))
 
     def _fill_in_travelers(self, read: dict[str, list[Any]], rows: int) -> None:
         """What a row leaves empty comes from its kind, if the building describes that kind."""

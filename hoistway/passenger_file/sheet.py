@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate, islice
 from typing import TextIO, TypeVar
@@ -19,10 +20,16 @@ class Chunk:
     lines: Sequence[int]
     columns: dict[str, Sequence[str]]
 
-    def read(self, name: str, convert: Callable[[str, int], Value]) -> list[Value]:
-        """A column's values. `convert(text, line)` sees each distinct text once."""
-        cells = self.columns[name]
-        values = {}
+    def read(
+        self, name: str, convert: Callable[[str, int], Value], known: dict[str, Value] | None = None
+    ) -> list[Value]:
+        """A column's values. `convert(text, line)` sees each distinct text once.
+
+        `known` keeps them from chunk to chunk, which suits a column with few.
+        """
+        cells, values = self.columns[name], {} if known is None else known
+        with suppress(KeyError):
+            return list(map(values.__getitem__, cells))
         for text, line in self._first_lines(cells).items():
             try:
                 values[text] = convert(text.strip(), line)
@@ -59,11 +66,9 @@ class Sheet:
             if not self._is_tidy(rows, lines):
                 lines, rows = self._tidied(rows, first_line)
             if rows:
-                columns = list(zip(*rows, strict=True))
-                self._filled.update(at for at in self._unused if "".join(columns[at]).strip())
-                yield Chunk(
-                    lines, {name: columns[at] for name, at in self._header.positions.items()}
-                )
+                self._filled.update(at for at in self._unused if "".join(_column(rows, at)).strip())
+                positions = self._header.positions.items()
+                yield Chunk(lines, {name: _column(rows, at) for name, at in positions})
 
     def notes(self) -> list[str]:
         """What was passed over."""
@@ -91,11 +96,10 @@ class Sheet:
         return rows
 
     def _is_tidy(self, rows: list[list[str]], lines: Sequence[int]) -> bool:
-        time = self._header.positions["time"]
         return (
             len(lines) == len(rows)
             and set(map(len, rows)) == {len(self._header.titles)}
-            and all([row[time] for row in rows])  # noqa: C419 - a list is twice as quick
+            and all(_column(rows, self._header.positions["time"]))
         )
 
     def _tidied(self, rows: list[list[str]], first_line: int) -> tuple[list[int], list[list[str]]]:
@@ -114,6 +118,10 @@ class Sheet:
             if any(text.count(self._header.separator) >= width - 1 for text in hidden):
                 raise BadLine(line, "a quotation mark here takes in the next line, which is a row.")
         return list(kept), [(row + [""] * width)[:width] for row in kept.values()]
+
+
+def _column(rows: list[list[str]], position: int) -> list[str]:
+    return [row[position] for row in rows]
 
 
 def _height(row: list[str]) -> int:

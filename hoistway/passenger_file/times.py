@@ -5,7 +5,9 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import repeat
 from math import remainder
+from operator import mul
 
 from hoistway.passenger_file.header import BadLine
 from hoistway.passenger_file.numbers import Numbers
@@ -112,7 +114,8 @@ class Times:
         """The quick way through a clean column."""
         if self._point_is_decimal:
             with suppress(ValueError, OverflowError):
-                times_ms = [round(float(text) * 1000) for text in chunk.columns[self._name]]
+                exact_ms = map(mul, map(float, chunk.columns[self._name]), repeat(1000.0))
+                times_ms = list(map(float.__round__, exact_ms))  # quicker than round()
                 if min(times_ms) >= 0 and max(times_ms) <= LATEST_S * 1000:
                     return times_ms
         return None
