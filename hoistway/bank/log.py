@@ -14,16 +14,26 @@ from hoistway.simulation import Simulation
 
 # A traveler is the one value that JSON has no form for, and is written as an id.
 _ENCODER = Encoder(enc_hook=attrgetter("id"))
-BUFFER_BYTES = 2**18
+EVENTS_A_WRITE = 50  # encoding one step at a time takes four times as long
 
 
 @contextmanager
 def event_log(simulation: Simulation, path: str | os.PathLike[str]) -> Iterator[None]:
     """Write to `path` whatever happens in the simulation within this block."""
-    with Path(path).open("wb", BUFFER_BYTES) as file:
+    unwritten: list[Event] = []
+    with Path(path).open("wb") as file:
 
-        def write(events: Sequence[Event]) -> None:
-            file.write(_ENCODER.encode_lines(events))
+        def write() -> None:
+            file.write(_ENCODER.encode_lines(unwritten))
+            unwritten.clear()
 
-        with closing(Feed(simulation, write)):
-            yield
+        def gather(events: Sequence[Event]) -> None:
+            unwritten.extend(events)
+            if len(unwritten) >= EVENTS_A_WRITE:
+                write()
+
+        try:
+            with closing(Feed(simulation, gather)):
+                yield
+        finally:
+            write()
