@@ -53,9 +53,7 @@ def test(
     outside: Annotated[
         bool, typer.Option("--outside", help="Test an outside controller that you start.")
     ] = False,
-    speed: Annotated[
-        float | None, typer.Option(metavar="N", help="Its plant runs at N times real time.")
-    ] = None,
+    speed: options.Speed = None,
     clears: Annotated[
         Clears | None, typer.Option(help="How many of a floor's hall calls its stop answers.")
     ] = None,
