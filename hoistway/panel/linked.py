@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from hoistway.panel import sight
 from hoistway.panel.commands import Command
+from hoistway.panel.reckoning import Reckoning
 from hoistway.panel.scene import Scene, poking, pressing
-from hoistway.panel.wires import Wires
 from hoistway.realtime import ControlRunner, EquipmentRunner
 from lift_model.errors import BadInput
 from lift_model.signals import FireKey, Input, KeySwitch, Mode, Online, Output, Recall
@@ -22,7 +22,7 @@ class AtController(Scene):
 
     def __init__(self, runner: ControlRunner) -> None:
         super().__init__(runner.building, "Controller")
-        self._runner, self._wires = runner, Wires(self.building)
+        self._runner, self._reckoning = runner, Reckoning(self.building)
         self._own_turns: list[Input] = []
         self._on_at_rig: set[Which] = set()
         self._on_from_page: dict[Which, KeySwitch | FireKey] = {}
@@ -31,9 +31,7 @@ class AtController(Scene):
 
     async def frame(self) -> sight.Frame:
         controller = self._runner.controller
-        seen = sight.frame(
-            self.building, self._runner.now_ms, self._wires, sight.Mind.of(controller)
-        )
+        seen = sight.frame(self._reckoning, self._runner.now_ms, sight.Mind.of(controller))
         if away := [str(car.index + 1) for car in controller.cars if car.mode is Mode.OFFLINE]:
             which = f" for car {', '.join(away)}" if len(away) < len(controller.cars) else ""
             seen["notice"] = f"The rig is not answering{which}. Trying again."
@@ -48,7 +46,7 @@ class AtController(Scene):
         self._runner.press(signal)
 
     def _read(self, now_ms: int, inputs: Sequence[Input], outputs: Sequence[Output]) -> None:
-        self._wires.read(now_ms, inputs, outputs)
+        self._reckoning.read(now_ms, inputs, outputs)
         came_online = set()
         for signal in inputs:
             if isinstance(signal, KeySwitch | FireKey):
@@ -81,9 +79,9 @@ class AtPlant(Scene):
     def __init__(self, runner: EquipmentRunner, plant: Plant) -> None:
         super().__init__(runner.building, "Plant")
         self._runner, self._plant = runner, plant
-        self._wires, self._sight = Wires(self.building), sight.PlantSight(plant)
-        self._wires.read(plant.clock.now_ms, plant.state(), ())
-        runner.observe(self._wires.read)
+        self._reckoning, self._sight = Reckoning(self.building), sight.PlantSight(plant)
+        self._reckoning.read(plant.clock.now_ms, plant.state(), ())
+        runner.observe(self._reckoning.read)
         self.powers |= pressing(self.building, runner.press) | poking(plant)
 
     def obey(self, command: Command) -> None:
@@ -94,7 +92,7 @@ class AtPlant(Scene):
         # The plant sleeps between sensor edges. A step brings its cars up to the present.
         self._runner.wake()
         await asyncio.sleep(0)
-        seen = sight.frame(self.building, self._plant.clock.now_ms, self._wires, None)
+        seen = sight.frame(self._reckoning, self._plant.clock.now_ms, None)
         if not self._runner.connected:
             seen["notice"] = "No controller is answering, so its cars stand still. Waiting for one."
         return self._sight.add_to(seen)

@@ -10,9 +10,9 @@ from itertools import islice
 
 from controller.group import Controller
 from hoistway.panel import commands, sight
+from hoistway.panel.reckoning import Reckoning
 from hoistway.panel.scene import PacedScene
 from hoistway.panel.sight import Mind
-from hoistway.panel.wires import Wires
 from hoistway.recording import Recording, Step
 from hoistway.report.clock import clock_time
 from lift_model.errors import BadInput
@@ -29,12 +29,12 @@ class Playback(PacedScene):
         super().__init__(recording.building, "Recording", speed)
         self._starts_ms: list[int] = []
         self._chapters: list[bytes] = []
-        wires, steps = Wires(self.building), _with_minds(recording)
+        reckoning, steps = Reckoning(self.building), _with_minds(recording)
         while chapter := list(islice(steps, STEPS_A_CHAPTER)):
             self._starts_ms.append(chapter[0][0].now_ms)
-            self._chapters.append(zlib.compress(pickle.dumps((wires, chapter)), 1))
+            self._chapters.append(zlib.compress(pickle.dumps((reckoning, chapter)), 1))
             for step, _ in chapter:
-                wires.read(step.now_ms, step.inputs, step.outputs)
+                reckoning.read(step.now_ms, step.inputs, step.outputs)
             self._end_ms = chapter[-1][0].now_ms
         if not self._chapters:
             raise BadInput(f"{recording.path}: nothing happened in this recording.")
@@ -54,7 +54,7 @@ class Playback(PacedScene):
             self._open(chapter)
         while self._ahead and self._ahead[0][0].now_ms <= time_ms:
             step, self._mind = self._ahead.popleft()
-            self._wires.read(step.now_ms, step.inputs, step.outputs)
+            self._reckoning.read(step.now_ms, step.inputs, step.outputs)
         self._now_ms = time_ms
 
     def advance(self, by_ms: int) -> None:
@@ -68,10 +68,10 @@ class Playback(PacedScene):
         self.go_to(next(ahead_ms, next(later_chapters_ms, self._end_ms)))
 
     def look(self) -> sight.Frame:
-        return sight.frame(self.building, self._now_ms, self._wires, self._mind)
+        return sight.frame(self._reckoning, self._now_ms, self._mind)
 
     def _open(self, chapter: int) -> None:
-        self._wires, steps = pickle.loads(zlib.decompress(self._chapters[chapter]))
+        self._reckoning, steps = pickle.loads(zlib.decompress(self._chapters[chapter]))
         self._ahead: deque[tuple[Step, Mind | None]] = deque(steps)
         self._chapter, self._now_ms = chapter, self._starts_ms[chapter]
 

@@ -3,7 +3,10 @@
 The building file's timings fill the gaps, but never carry either past an unchanged switch.
 """
 
-from lift_model.building import CarSpec
+from collections.abc import Sequence
+
+from hoistway.overview import Overview
+from lift_model.building import Building, CarSpec
 from lift_model.flight import flight
 from lift_model.signals import (
     NO_DIRECTION,
@@ -14,10 +17,35 @@ from lift_model.signals import (
     DoorReport,
     Drive,
     FloorSensor,
+    Input,
+    Output,
 )
 
 # A door that is neither locked nor fully open is drawn at least this far from both.
 AJAR_SHARE = 0.06
+
+
+class Reckoning(Overview):
+    """An overview that can also be drawn. `shafts` and `doors` have one for each car."""
+
+    def __init__(self, building: Building) -> None:
+        super().__init__(building)
+        sensor_length_m, doors = building.floors.sensor_length_m, building.doors
+        self.shafts = [ShaftReckoning(car, sensor_length_m) for car in building.cars]
+        self.doors = [DoorReckoning(doors.open_s, doors.close_s) for _ in building.cars]
+
+    def read(self, now_ms: int, inputs: Sequence[Input], outputs: Sequence[Output]) -> None:
+        super().read(now_ms, inputs, outputs)
+        for signal in (*inputs, *outputs):
+            match signal:
+                case FloorSensor():
+                    self.shafts[signal.car].read_sensor(now_ms, signal)
+                case Drive():
+                    self.shafts[signal.car].read_drive(now_ms, signal)
+                case DoorReport():
+                    self.doors[signal.car].read_report(now_ms, signal)
+                case Door():
+                    self.doors[signal.car].read_command(now_ms, signal)
 
 
 class ShaftReckoning:
@@ -79,14 +107,12 @@ class DoorReckoning:
         }
         self._action, self._position = DoorAction.CLOSE, DoorPosition.LOCKED
         self._fix = (0, 0.0)
-        self.is_blocked = False
 
     def read_command(self, now_ms: int, door: Door) -> None:
         self._fix, self._action = (now_ms, self.openness(now_ms)), door.action
 
     def read_report(self, now_ms: int, report: DoorReport) -> None:
         self._fix, self._position = (now_ms, self.openness(now_ms)), report.position
-        self.is_blocked = report.blocked
 
     def openness(self, now_ms: int) -> float:
         """From 0, locked, to 1, fully open."""

@@ -6,11 +6,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from controller.group import Controller
+from hoistway.overview import Lit
 from hoistway.panel import faults
-from hoistway.panel.wires import CarCall, CarWires, HallCall, KeypadCall, Lit, Wires
+from hoistway.panel.reckoning import Reckoning
 from lift_model.alarms import LATCHED, describe
 from lift_model.building import Building
-from lift_model.signals import LOAD_UNIT, NO_CAR, NO_DIRECTION
+from lift_model.signals import LOAD_UNIT, NO_CAR, NO_DIRECTION, CarButton, Keypad
 from plant_sim.plant import Plant
 
 # Frames stay small, and quick to make, however long the queues are.
@@ -62,22 +63,23 @@ def layout(building: Building) -> Frame:
     }
 
 
-def frame(building: Building, now_ms: int, wires: Wires, mind: Mind | None) -> Frame:
-    cars = [_car(building, now_ms, car) for car in wires.cars]
+def frame(lift: Reckoning, now_ms: int, mind: Mind | None) -> Frame:
+    building = lift.building
+    cars = [_car(lift, now_ms, car.index) for car in building.cars]
     if mind is not None:
         for car, state, plan in zip(cars, mind.states, mind.plans, strict=True):
             car |= {"state": state, "plan": plan}
-    oldest = islice(wires.calls.items(), MOST_REQUESTS)
+    oldest = islice(lift.calls.values(), MOST_REQUESTS)
     return {
         "time_ms": now_ms,
         "cars": cars,
-        "hall_lamps": wires.hall_lamps,
-        "requests": [_request(call, lit, mind) for call, lit in oldest],
-        "request_count": len(wires.calls),
-        "recall": wires.recall,
+        "hall_lamps": lift.hall_lamps,
+        "requests": [_request(lit, mind) for lit in oldest],
+        "request_count": len(lift.calls),
+        "recall": lift.recall,
         "alarms": [
             {"text": describe(each, building), "car": each.car, "latched": each.trouble in LATCHED}
-            for each in wires.alarms.values()
+            for each in lift.alarms.values()
         ],
     }
 
@@ -141,12 +143,11 @@ class PlantSight:
         }
 
 
-def _car(building: Building, now_ms: int, car: CarWires) -> Frame:
-    shaft = car.shaft
+def _car(lift: Reckoning, now_ms: int, index: int) -> Frame:
+    car, shaft = lift.cars[index], lift.shafts[index]
     return {
-        "at": _in_floors(building, shaft.position_m(now_ms)) if shaft.is_known else None,
-        "open": round(car.door.openness(now_ms), 3),
-        "is_blocked": car.door.is_blocked,
+        "at": _in_floors(lift.building, shaft.position_m(now_ms)) if shaft.is_known else None,
+        "open": round(lift.doors[index].openness(now_ms), 3),
         "is_held_open": car.is_held_open,
         "floor": car.floor,
         "arrow": car.arrow,
@@ -158,13 +159,14 @@ def _car(building: Building, now_ms: int, car: CarWires) -> Frame:
     }
 
 
-def _request(call: HallCall | KeypadCall | CarCall, lit: Lit, mind: Mind | None) -> Frame:
+def _request(lit: Lit, mind: Mind | None) -> Frame:
+    call = lit.call
     request = {"floor": call.floor, "since_ms": lit.since_ms, "direction": NO_DIRECTION}
-    if isinstance(call, CarCall):
+    if isinstance(call, CarButton):
         return request | {"car": call.car}
-    if isinstance(call, KeypadCall):
-        return request | {"car": lit.told, "destination": call.destination}
-    car = mind.given.get(call, NO_CAR) if mind else NO_CAR
+    if isinstance(call, Keypad):
+        return request | {"car": call.car, "destination": call.destination}
+    car = mind.given.get((call.zone, call.floor, call.direction), NO_CAR) if mind else NO_CAR
     return request | {"car": car, "direction": call.direction}
 
 

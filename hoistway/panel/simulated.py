@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from time import monotonic
 
 from hoistway.panel import sight
+from hoistway.panel.reckoning import Reckoning
 from hoistway.panel.scene import PacedScene, poking, pressing
-from hoistway.panel.wires import Wires
 from hoistway.simulation import Simulation
 from lift_model.signals import NEVER, Input, Output
 
@@ -22,7 +22,7 @@ class Simulated(PacedScene):
     def __init__(self, simulation: Simulation, speed: float = 1) -> None:
         super().__init__(simulation.building, "Simulation", speed)
         self._simulation = simulation
-        self._wires, self._plant = Wires(self.building), sight.PlantSight(simulation.plant)
+        self._reckoning, self._plant = Reckoning(self.building), sight.PlantSight(simulation.plant)
         self._steps = 0
         simulation.observe(self._read)
         self.powers |= pressing(self.building, simulation.press) | poking(simulation.plant)
@@ -48,9 +48,9 @@ class Simulated(PacedScene):
 
     def look(self) -> sight.Frame:
         mind = sight.Mind.of(self._simulation.controller)
-        seen = sight.frame(self.building, self._simulation.now_ms, self._wires, mind)
+        seen = sight.frame(self._reckoning, self._simulation.now_ms, mind)
         return self._plant.add_to(seen)
 
     def _read(self, now_ms: int, inputs: Sequence[Input], outputs: Sequence[Output]) -> None:
         self._steps += bool(inputs or outputs)
-        self._wires.read(now_ms, inputs, outputs)
+        self._reckoning.read(now_ms, inputs, outputs)

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 import msgspec
 from pydantic import Field
 
-from hoistway.remote_api.status import CarStatus, Document, Overview
+from hoistway.remote_api.status import Document, LiftStatus, Reservation
 from lift_model import signals as s
-from lift_model.building import Building, ZoneSpec
+from lift_model.building import ZoneSpec
 from lift_model.errors import BadInput, suggest
 from lift_model.signals import DOWN, UP, Input, Mode
 from lift_model.tables import Label, Table, validate
@@ -60,11 +60,11 @@ class Send(ForCar):
 
 
 class Desk:
-    """Checks each request against the building and the overview."""
+    """Checks each request against the building and its status."""
 
-    def __init__(self, building: Building, overview: Overview) -> None:
-        self._building = building
-        self._overview = overview
+    def __init__(self, status: LiftStatus) -> None:
+        self._building = status.building
+        self._status = status
         self._tickets = count(_FIRST_TICKETS + randbelow(_FIRST_TICKETS))
         self._now_ms = 0
         self._commands: dict[str, tuple[type[Request], Any]] = {
@@ -112,7 +112,7 @@ class Desk:
         )
         if not self._building.has_keypads:
             return s.HallButton(zone, floor, UP if destination > floor else DOWN)
-        if len(self._overview.keypad_answers) >= MAX_KEYPAD_CALLS:
+        if len(self._status.keypad_calls()) >= MAX_KEYPAD_CALLS:
             raise BadInput("Too many keypad calls are waiting.")
         return s.Keypad(zone, floor, destination, next(self._tickets))
 
@@ -120,7 +120,7 @@ class Desk:
         zone = next((zone for zone in serving if call.zone in (None, zone.index + 1)), None)
         if zone is None:
             raise BadInput(f'No car goes that way from floor "{call.floor}".')
-        if all(self._overview.cars[car.index].mode in _TAKES_NO_HALL_CALL for car in zone.cars):
+        if all(self._status.mode(car.index) in _TAKES_NO_HALL_CALL for car in zone.cars):
             raise BadInput("No car is in service.")
         return zone.index
 
@@ -129,42 +129,40 @@ class Desk:
         if send.client is not None or self._holder(car) is not None:
             self._reserved_car(send, send.client)
         floor = self._building.floors.index(send.floor, "floor")
-        if floor not in self._building.cars[send.car - 1].floors:
+        if floor not in self._building.cars[car].floors:
             raise BadInput(f'Car {send.car} does not serve floor "{send.floor}".')
-        if car.mode is Mode.FIRE_RECALL:
+        if self._status.mode(car) is Mode.FIRE_RECALL:
             raise BadInput(f"Car {send.car} is on fire recall.")
-        return s.CarButton(send.car - 1, floor)
+        return s.CarButton(car, floor)
 
     def _reserve(self, reserve: Reserve) -> Input:
-        car = self._car(reserve)
+        car, for_ms = self._car(reserve), to_ms(reserve.seconds)
         if self._holder(car) not in (None, reserve.client):
             raise BadInput(f"Car {reserve.car} is reserved by another client.")
-        if car.mode not in (Mode.NORMAL, Mode.RESERVED):
-            raise BadInput(
-                f"Car {reserve.car} is not available: its mode is {car.mode.name.lower()}."
-            )
-        car.holder, car.held_until_ms = reserve.client, self._now_ms + to_ms(reserve.seconds)
-        return s.Reserve(reserve.car - 1, to_ms(reserve.seconds))
+        if (mode := self._status.mode(car)) not in (Mode.NORMAL, Mode.RESERVED):
+            raise BadInput(f"Car {reserve.car} is not available: its mode is {mode.name.lower()}.")
+        self._status.reservations[car] = Reservation(reserve.client, self._now_ms + for_ms)
+        return s.Reserve(car, for_ms)
 
     def _hold_door(self, hold: HoldDoor) -> Input:
-        self._reserved_car(hold, hold.client)
-        return s.HoldDoor(hold.car - 1, hold.on)
+        return s.HoldDoor(self._reserved_car(hold, hold.client), hold.on)
 
     def _release(self, release: Release) -> Input:
-        self._reserved_car(release, release.client).holder = None
-        return s.Reserve(release.car - 1, 0)
+        car = self._reserved_car(release, release.client)
+        del self._status.reservations[car]
+        return s.Reserve(car, 0)
 
     def _reset(self, reset: ForCar) -> Input:
-        self._car(reset)
-        return s.Reset(reset.car - 1)
+        return s.Reset(self._car(reset))
 
-    def _car(self, request: ForCar) -> CarStatus:
-        cars = self._overview.cars
-        if not 1 <= request.car <= len(cars):
-            raise BadInput(f"car is {request.car}, but the cars are 1 to {len(cars)}.")
-        return cars[request.car - 1]
+    def _car(self, request: ForCar) -> int:
+        """Its index."""
+        cars = len(self._building.cars)
+        if not 1 <= request.car <= cars:
+            raise BadInput(f"car is {request.car}, but the cars are 1 to {cars}.")
+        return request.car - 1
 
-    def _reserved_car(self, request: ForCar, client: str | None) -> CarStatus:
+    def _reserved_car(self, request: ForCar, client: str | None) -> int:
         car = self._car(request)
         if (holder := self._holder(car)) is None:
             raise BadInput(f"Car {request.car} is not reserved; the reservation may have ended.")
@@ -172,8 +170,9 @@ class Desk:
             raise BadInput(f"Car {request.car} is reserved by another client.")
         return car
 
-    def _holder(self, car: CarStatus) -> str | None:
-        return car.holder if self._now_ms < car.held_until_ms else None
+    def _holder(self, car: int) -> str | None:
+        reservation = self._status.reservations.get(car)
+        return reservation.client if reservation and self._now_ms < reservation.until_ms else None
 
 
 def _parse(payload: bytes) -> Document:

@@ -17,7 +17,7 @@ from firmware_bridge.link import RETRY_S, LinkError, loop_for_links
 from firmware_bridge.mqtt import Connection
 from firmware_bridge.urls import LinkUrl, parse_url
 from hoistway.remote_api.requests import Desk
-from hoistway.remote_api.status import Document, Overview
+from hoistway.remote_api.status import Document, LiftStatus
 from lift_model.building import Building
 from lift_model.errors import BadInput
 from lift_model.signals import Input, Output
@@ -93,9 +93,9 @@ class _Service:
         self._root = f"{url.prefix}/api"
         will = Will(f"{self._root}/online", _OFFLINE, retain=True)
         self._connection = Connection(url, f"{self._root}/request/+", will)
-        self._overview = Overview(lift.building)
-        self._desk = Desk(lift.building, self._overview)
-        self._seen: deque[Sequence[Input | Output]] = deque()
+        self._status = LiftStatus(lift.building)
+        self._desk = Desk(self._status)
+        self._seen: deque[tuple[int, list[Input], list[Output]]] = deque()
         self._to_press: deque[Input] = deque(maxlen=MAX_UNPRESSED)
         # A runner may be pressed from any thread, but a simulation only between its steps.
         self._press = lift.press if hasattr(lift, "wake") else self._to_press.append
@@ -105,7 +105,7 @@ class _Service:
 
     def observe(self, now_ms: int, inputs: Sequence[Input], outputs: Sequence[Output]) -> None:
         if (inputs or outputs) and not self.stopping.is_set():
-            self._seen.append([*inputs, *outputs])
+            self._seen.append((now_ms, list(inputs), list(outputs)))
         while self._to_press:
             self._lift.press(self._to_press.popleft())
 
@@ -127,7 +127,7 @@ class _Service:
         self._shown.clear()
         self._show_changes()
         labels = self._lift.building.floors.labels
-        self._show("online", {"online": True, "cars": len(self._overview.cars), "floors": labels})
+        self._show("online", {"online": True, "cars": len(self._status.cars), "floors": labels})
 
     async def _serve(self) -> None:
         reconnecting = asyncio.create_task(self._stay_connected())
@@ -170,8 +170,8 @@ class _Service:
 
     def _show_changes(self) -> None:
         for _ in range(len(self._seen)):
-            self._overview.read(self._seen.popleft())
-        for topic, document in self._overview.documents().items():
+            self._status.read(*self._seen.popleft())
+        for topic, document in self._status.documents().items():
             self._show(topic, document)
 
     def _show(self, topic: str, document: Document) -> None:

@@ -14,10 +14,11 @@ from paho.mqtt.enums import CallbackAPIVersion
 from hoistway.realtime import EquipmentRunner
 from hoistway.remote_api import beside
 from hoistway.remote_api.requests import Desk
-from hoistway.remote_api.status import Overview
+from hoistway.remote_api.status import LiftStatus
 from hoistway.simulation import Simulation
 from lift_model import signals as s
 from lift_model.shape import fits
+from plant_sim.faults import Fault, FaultKind
 from plant_sim.plant import Plant
 from tests.broker import free_port
 from tests.integration.rigs import PATIENCE_S, Command, eventually, rig_building, running, save
@@ -115,6 +116,15 @@ def test_a_reservation_expires_and_yields_to_fire_and_stop(lift, robot, press, m
     assert robot.ask("reserve", car=1, client="c3")["ok"] == (press is None)
 
 
+def test_a_car_that_goes_offline_in_mid_run_is_no_longer_said_to_be_moving(lift, robot):
+    lift.press(s.CarButton(0, 3))
+    lift.run_until(lift.now_s + 1)
+    eventually(lambda: robot.car_is(moving=True))
+    lift.plant.inject(Fault(FaultKind.POWER_LOSS))
+    lift.until(mode="offline")
+    assert robot.car_is(moving=False)
+
+
 def test_a_flood_is_dropped_and_the_api_goes_on(lift, robot):
     robot.client.publish("hoistway/api/request/call", b"x" * 5_000_000)
     for _ in range(900):
@@ -159,7 +169,7 @@ def test_it_runs_beside_a_link_and_is_seen_to_go_offline(broker, robot, tmp_path
 
 
 def take(command, payload, building=BUILDING):
-    return Desk(building, Overview(building)).take(0, command, payload)
+    return Desk(LiftStatus(building)).take(0, command, payload)
 
 
 @pytest.mark.parametrize(

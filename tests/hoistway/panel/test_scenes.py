@@ -12,8 +12,8 @@ from hoistway.demand import arrivals_for
 from hoistway.panel import commands, faults, pace, sight
 from hoistway.panel.linked import AtController
 from hoistway.panel.playback import STEPS_A_CHAPTER, Playback
+from hoistway.panel.reckoning import Reckoning
 from hoistway.panel.simulated import Simulated
-from hoistway.panel.wires import Wires
 from hoistway.realtime import ControlRunner, EquipmentRunner
 from hoistway.recording import Recorder, Recording
 from hoistway.simulation import Simulation
@@ -35,13 +35,13 @@ def plain(frame):
 def record(path, building):
     """Returns what the signals showed of the live run, every 7 s."""
     simulation = Simulation(building, arrivals_for(building), start_ms=0)
-    simulation.observe((wires := Wires(building)).read)
+    simulation.observe((reckoning := Reckoning(building)).read)
     seen = {}
     with Recorder(simulation.far_end, building, path) as simulation.far_end:
         for time_ms in range(0, 800_000, 7000):
             simulation.run_until(time_ms / 1000)
             mind = sight.Mind.of(simulation.controller)
-            seen[time_ms] = plain(sight.frame(building, time_ms, wires, mind))
+            seen[time_ms] = plain(sight.frame(reckoning, time_ms, mind))
         simulation.run()
     return seen
 
@@ -50,22 +50,21 @@ def record(path, building):
 def test_cars_and_doors_reckoned_from_the_signals_are_where_the_plant_has_them(name):
     building = hoistway.load(name, {"control.dispatcher": "collective"})
     simulation = Simulation(building, arrivals_for(building)[:60])
-    simulation.observe((wires := Wires(building)).read)
+    simulation.observe((reckoning := Reckoning(building)).read)
     while not simulation.plant.finished and simulation.now_ms < simulation.plant.start_ms + 2e6:
         simulation.run_until(simulation.now_s + 0.7)
-        for reckoned, car in zip(wires.cars, simulation.plant.cars, strict=True):
-            position_m = reckoned.shaft.position_m(simulation.now_ms)
+        cars = zip(reckoning.shafts, reckoning.doors, simulation.plant.cars, strict=True)
+        for shaft, door, car in cars:
+            position_m = shaft.position_m(simulation.now_ms)
             assert position_m == pytest.approx(car.motor.position_m(), abs=0.02)
-            assert reckoned.door.openness(simulation.now_ms) == pytest.approx(
-                car.door.openness(), abs=0.1
-            )
+            assert door.openness(simulation.now_ms) == pytest.approx(car.door.openness(), abs=0.1)
 
 
 def test_a_slow_car_is_not_drawn_at_a_floor_before_its_sensor_says_so():
-    wires = Wires(rig_building())
-    wires.read(0, [s.FloorSensor(0, 0, True)], [s.Drive(0, s.UP, 3)])
-    wires.read(500, [s.FloorSensor(0, 0, False)], [])
-    assert wires.cars[0].shaft.position_m(60_000) == pytest.approx(3.5 - 0.1)
+    reckoning = Reckoning(rig_building())
+    reckoning.read(0, [s.FloorSensor(0, 0, True)], [s.Drive(0, s.UP, 3)])
+    reckoning.read(500, [s.FloorSensor(0, 0, False)], [])
+    assert reckoning.shafts[0].position_m(60_000) == pytest.approx(3.5 - 0.1)
 
 
 def test_a_recording_shows_at_any_moment_in_any_order_what_the_run_showed(tmp_path):
