@@ -9,10 +9,6 @@ from lift_model.building import Building, ZoneSpec
 from lift_model.signals import LOAD_UNIT, UP
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
-
-
 def building_facts(building: Building, dispatcher: str | None) -> Facts:
     floors, doors, control = building.floors, building.doors, building.control
     drives = [drive for car in building.cars for drive in car.drive.values()]

@@ -6,18 +6,27 @@ from typing import Any
 
 from hoistway.report import car_charts, wait_charts
 from hoistway.report.axes import DAY_S
-from hoistway.report.building_facts import building_facts, counted
+from hoistway.report.building_facts import building_facts
 from hoistway.report.clock import clock_time
-from hoistway.report.page import Beside, Block, Figure, Figures, Notice, Section, Table, write_page
-from hoistway.report.table import MEASURE_NAMES, saturation_notice
+from hoistway.report.page import (
+    Beside,
+    Block,
+    Figure,
+    Figures,
+    Notice,
+    Section,
+    Table,
+    Tone,
+    write_page,
+)
+from hoistway.report.summary import Summary, car_rows, kind_rows, time_rows, why_saturated
 from hoistway.results import Result
+from lift_model.wording import counted
 
 CLOSE_UP_MINUTES = 20
 # With more runs than this in a strip, one trip is hard to tell from the next.
 MOST_RUNS_TO_FOLLOW = 200
 MOST_KINDS = 50
-
-Summary = dict[str, Any]
 
 
 def write_report(result: Result, path: Path) -> None:
@@ -56,7 +65,7 @@ def _notices(summary: Summary) -> Iterator[Notice]:
         text = "The times below leave them out."
         yield Notice(f"{counted(left, 'passenger')} never delivered.", text, "bad")
     if summary["saturated"]:
-        yield Notice("Saturated.", saturation_notice(summary["saturation"]).partition(": ")[2])
+        yield Notice("Saturated.", why_saturated(summary["saturation"]))
 
 
 def _headline(summary: Summary) -> Figures:
@@ -75,32 +84,20 @@ def _headline(summary: Summary) -> Figures:
             Figure("95% waited up to", f"{wait['p95']:,.1f}", "s", f"longest {wait['max']:,.1f} s"),
             Figure("Mean total time", f"{total['mean']:,.1f}", "s", "waiting and riding"),
         ]
-    return Figures(
-        [
-            *figures,
-            Figure(
-                "Served", f"{served:,}", "", f"of {arrived:,}", "bad" if served < arrived else ""
-            ),
-            Figure(
-                "Violations",
-                f"{violations:,}",
-                "",
-                "of safety rules",
-                "bad" if violations else "good",
-            ),
-        ]
-    )
+    served_tone: Tone = "bad" if served < arrived else ""
+    safety_tone: Tone = "bad" if violations else "good"
+    figures += [
+        Figure("Served", f"{served:,}", "", f"of {arrived:,}", served_tone),
+        Figure("Violations", f"{violations:,}", "", "of safety rules", safety_tone),
+    ]
+    return Figures(figures)
 
 
 def _times(result: Result) -> Iterator[Section]:
     summary = result.summary
     if summary["saturated"] or not summary["measured"]:
         return
-    rows = [
-        [name, *(f"{summary[key][figure]:,.1f}" for figure in ("mean", "p95", "max"))]
-        for key, name in MEASURE_NAMES.items()
-    ]
-    blocks: list[Block | str] = [Table(["Seconds", "Mean", "95%", "Longest"], rows)]
+    blocks: list[Block | str] = [Table(*time_rows(summary))]
     if result.measured is not None:
         start, end = (_moment(each / 1000) for each in result.measured)
         blocks.append(f"These count the {summary['measured']:,} who came from {start} to {end}.")
@@ -130,13 +127,8 @@ def _waits(result: Result) -> Iterator[Section]:
 
 
 def _kinds(kinds: dict[str, Any]) -> Section:
-    figures = [(key, figure) for key in ("wait_s", "total_s") for figure in ("mean", "max")]
     commonest = sorted(kinds.items(), key=lambda kind: -kind[1]["served"])[:MOST_KINDS]
-    rows = [
-        [name, f"{kind['served']:,}", *(f"{kind[key][figure]:,.1f}" for key, figure in figures)]
-        for name, kind in commonest
-    ]
-    headers = ["Kind", "Served", "Mean wait", "Longest wait", "Mean total", "Longest total"]
+    headers, rows = kind_rows(dict(commonest))
     note = f" These are the commonest {len(rows)} of {len(kinds):,}." * (len(rows) < len(kinds))
     return Section("Kinds of traveler", [Table(headers, rows)], f"Times are in seconds.{note}")
 
@@ -166,16 +158,5 @@ def _cars(cars: list[dict[str, Any]]) -> Iterator[Section]:
         car_charts.profile("Custom states", "custom_states_s", cars),
     ]
     yield Section("How the cars spent their time", profiles)
-    counts = ("riders", "starts", "floors_travelled", "distance_m")
-    rows = [
-        [
-            str(car["car"]),
-            *(f"{car[key]:,.0f}" for key in counts),
-            f"{car['mean_load']:,.2f}",
-            f"{car['peak_load']:,g}",
-        ]
-        for car in cars
-    ]
-    headers = ["Car", "Riders", "Starts", "Floors", "Metres", "Mean load", "Peak load"]
     note = "Loads are in the units of the car's capacity, and the mean is over the whole run."
-    yield Section("The work of each car", [Table(headers, rows)], note)
+    yield Section("The work of each car", [Table(*car_rows(cars))], note)

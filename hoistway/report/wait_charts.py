@@ -10,6 +10,7 @@ from operator import sub
 from hoistway.report.axes import DAY_S, Axis, clock_axis, number_axis, round_step, round_time_s
 from hoistway.report.charts import AMBER, BLUE, Bar, Bars, Chart
 from hoistway.results import Columns, Result
+from lift_model.wording import counted
 
 MOST_BINS = 60
 MOST_SLOTS = 150
@@ -118,4 +119,4 @@ def _people_axis(most: int) -> Axis:
 def _span(seconds: int) -> str:
     units = (("day", DAY_S), ("hour", 3600), ("minute", 60))
     name, number = next((name, seconds // each) for name, each in units if seconds >= each)
-    return name if number == 1 else f"{number:,} {name}s"
+    return name if number == 1 else counted(number, name)
