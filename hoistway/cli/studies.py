@@ -154,12 +154,9 @@ def rtt(
     """Calculate the up-peak round trip, interval and handling capacity."""
     from hoistway.studies import round_trip
 
+    loaded = options.load_building(building, settings, cars=cars)
     options.make_folder(out)
-    _show(
-        round_trip.rtt(options.load_building(building, settings, cars=cars), load, zone),
-        as_json,
-        out,
-    )
+    _show(round_trip.rtt(loaded, load, zone), as_json, out)
 
 
 def _items(given: list[str] | None, convert: Callable[[str], Item], flag: str) -> list[Item]:

@@ -37,10 +37,8 @@ def usual_capacities(building: Building) -> Sequence[float]:
 
 def usual_speeds(building: Building) -> Sequence[float]:
     """Those that a car would hold for at least half of its longest run."""
-    acceleration, travel_m = (
-        building.cars[0].drive[UP].acceleration_m_s2,
-        building.floors.levels_m[-1],
-    )
+    acceleration = building.cars[0].drive[UP].acceleration_m_s2
+    travel_m = building.floors.levels_m[-1]
     return [v for v in SPEEDS_M_S if v * v / acceleration <= travel_m / 2] or SPEEDS_M_S[:1]
 
 

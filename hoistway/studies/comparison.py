@@ -8,8 +8,8 @@ from typing import Any, Unpack
 from hoistway.demand import Passengers, arrivals_for, check_traffic, in_order
 from hoistway.passenger_file import PassengerFile
 from hoistway.studies import Study
+from hoistway.studies.designs import Buildings, combinations
 from hoistway.studies.intervals import CONFIDENCE, covers, interval
-from hoistway.studies.options import Buildings, options
 from hoistway.studies.runner import Running, running
 from hoistway.studies.trials import MEASURES, Outcome, Trial, series
 from lift_model.building import Building
@@ -27,7 +27,7 @@ def compare(
     **how: Unpack[Running],
 ) -> Study:
     """Every combination against the first, all carrying the first building's passengers."""
-    designs = options(buildings, dispatchers, cars)
+    designs = combinations(buildings, dispatchers, cars)
     if len(designs) < 2:
         raise BadInput(
             "There is nothing to compare. Give several buildings, dispatchers or car counts, "

@@ -6,8 +6,8 @@ from typing import Any, Unpack
 
 from hoistway.demand import check_traffic
 from hoistway.studies import Series, Study
+from hoistway.studies.designs import Buildings, Design, combinations
 from hoistway.studies.intervals import CONFIDENCE
-from hoistway.studies.options import Buildings, Option, options
 from hoistway.studies.runner import Runner, Running, running
 from hoistway.studies.trials import Trial, series
 from lift_model.building import Building
@@ -32,7 +32,7 @@ def sweep(
     **how: Unpack[Running],
 ) -> Study:
     """Each design at `demands`, or at even steps, and at what it takes to find its capacity."""
-    designs = options(buildings, dispatchers, cars)
+    designs = combinations(buildings, dispatchers, cars)
     source = designs[0].building
     traffic = source.traffic or Traffic()
     if not traffic.template and traffic.minutes < LEAST_MINUTES:
@@ -62,7 +62,7 @@ def sweep(
 
 
 class Curve:
-    def __init__(self, design: Option, source: Building, runner: Runner) -> None:
+    def __init__(self, design: Design, source: Building, runner: Runner) -> None:
         self._design = design
         self._source = source
         self._runner = runner

@@ -116,15 +116,7 @@ def _demand(point: Series) -> str:
 
 
 def _sizing(study: Study) -> Iterator[Finding]:
-    limits = ", or ".join(
-        f"a mean wait of at most {each['wait_s']:g} s"
-        + (
-            f" with at most {each['destination_s']:g} s to destination"
-            if each["destination_s"]
-            else ""
-        )
-        for each in study["criteria"]
-    )
+    limits = ", or ".join(_limits(**each) for each in study["criteria"])
     yield (
         f"{study['building']}: {study['template']} at {study['demand_percent']:g}% of "
         f"{study['population']:,.0f} people in five minutes asks for {limits}."
@@ -148,6 +140,11 @@ def _sizing(study: Study) -> Iterator[Finding]:
         )
     else:
         yield f"This is for the {study['dispatcher']} dispatcher."
+
+
+def _limits(wait_s: float, destination_s: float | None) -> str:
+    riding = f" with at most {destination_s:g} s to destination" if destination_s else ""
+    return f"a mean wait of at most {wait_s:g} s{riding}"
 
 
 def _judgement(tried: Series) -> str:

@@ -4,7 +4,7 @@ from math import ceil, floor, isclose
 
 from hoistway.buildings import as_building
 from hoistway.studies import Study
-from hoistway.studies.options import BuildingOrName
+from hoistway.studies.designs import BuildingOrName
 from hoistway.studies.up_peak import Shares, UpPeak, detailed
 from lift_model.building import Building, ZoneSpec
 from lift_model.errors import BadInput

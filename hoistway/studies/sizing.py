@@ -8,11 +8,10 @@ from typing import Any, TypeVar, Unpack
 from controller.dispatch import check_dispatcher
 from hoistway.buildings import as_building
 from hoistway.demand import check_traffic
-from hoistway.report.building_facts import counted
 from hoistway.studies import Series, Study
 from hoistway.studies.candidates import Lifts, usual_capacities, usual_speeds
+from hoistway.studies.designs import BuildingOrName
 from hoistway.studies.intervals import CONFIDENCE
-from hoistway.studies.options import BuildingOrName
 from hoistway.studies.runner import Runner, Running, running
 from hoistway.studies.trials import Trial, series
 from lift_model.building import Building
@@ -20,6 +19,7 @@ from lift_model.errors import BadInput
 from lift_model.flows import population
 from lift_model.sections import MAX_CARS
 from lift_model.templates import TEMPLATES, Limits
+from lift_model.wording import counted
 
 ASSUMED_DISPATCHER = "eta"
 ASSUMED_TEMPLATE = "iso-office-up-peak"

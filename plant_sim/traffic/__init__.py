@@ -10,6 +10,7 @@ from lift_model.building import Building
 from lift_model.errors import BadInput
 from lift_model.flows import Flow, flows
 from lift_model.signals import LOAD_UNIT
+from lift_model.timers import to_ms
 from lift_model.traffic import Kind, Traffic
 from plant_sim.arrival import MAX_PASSENGERS, Arrival
 
@@ -44,7 +45,7 @@ def generate(building: Building, seed: int) -> list[Arrival]:
 
 def describe_kind(name: str, kind: Kind) -> tuple[int, int | None, str]:
     """The `size`, `transfer_ms` and `kind` of an Arrival."""
-    transfer_ms = None if kind.transfer_s is None else round(kind.transfer_s * 1000)
+    transfer_ms = None if kind.transfer_s is None else to_ms(kind.transfer_s)
     return round((kind.size or 1) * LOAD_UNIT), transfer_ms, name
 
 

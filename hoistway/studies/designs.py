@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from controller.dispatch import check_dispatcher
 from hoistway.buildings import as_building
-from hoistway.report.building_facts import counted
 from lift_model.building import Building
 from lift_model.errors import BadInput
+from lift_model.wording import counted
 
 BuildingOrName = Building | str | os.PathLike[str]
 Buildings = BuildingOrName | Sequence[BuildingOrName]
 
 
-class Option(NamedTuple):
+class Design(NamedTuple):
     name: str
     building: Building
 
@@ -29,7 +29,7 @@ class Option(NamedTuple):
         }
 
 
-def options(given: Buildings, dispatchers: Sequence[str], cars: Sequence[int]) -> list[Option]:
+def combinations(given: Buildings, dispatchers: Sequence[str], cars: Sequence[int]) -> list[Design]:
     """Every combination, each named by what sets it apart."""
     several = [given] if isinstance(given, Building | str | os.PathLike) else given
     buildings = [as_building(each) for each in several]
@@ -44,7 +44,7 @@ def options(given: Buildings, dispatchers: Sequence[str], cars: Sequence[int]) -
         changed = building.changed({**control, **count})
         check_dispatcher(changed)
         parts = title if len(buildings) > 1 else "", dispatcher, how_many
-        combined.append(Option(", ".join(filter(None, parts)) or title, changed))
+        combined.append(Design(", ".join(filter(None, parts)) or title, changed))
     return combined
 
 
