@@ -36,8 +36,7 @@ class Chart(Block):
         self.legend: dict[str, str] = {}
         self.paths: list[tuple[str, str, str]] = []
         self.dots: list[tuple[float, float, str]] = []
-        self.x_rules: list[tuple[float, str]] = []
-        self.y_rules: list[tuple[float, str]] = []
+        self.rules: list[tuple[float, str]] = []
 
     def line(
         self, points: Sequence[Point], colour: str = BLUE, name: str = "", *, dots: bool = False
@@ -75,12 +74,9 @@ class Chart(Block):
                 path += self._through([(left, 0), (left, top), (right, top), (right, 0)])
         self._add("band" if is_pale else "columns", path, colour, name)
 
-    def rule(self, label: str, *, x: float | None = None, y: float | None = None) -> None:
-        """A dashed line across the chart, at a mean or a limit."""
-        if x is not None:
-            self.x_rules.append((x, label))
-        if y is not None:
-            self.y_rules.append((y, label))
+    def rule(self, label: str, x: float) -> None:
+        """A dashed line up the chart, such as at a mean."""
+        self.rules.append((x, label))
 
     def across(self, x: float) -> str:
         return f"{self.x.share(x):.2%}"

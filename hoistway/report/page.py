@@ -1,6 +1,6 @@
 """A report as one self-contained page, put together from blocks. All text in it is escaped."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -68,11 +68,10 @@ class Facts(Block):
 
 @dataclass
 class Table(Block):
-    """A name on the left of each row, and its figures to the right. `marked` rows stand out."""
+    """A name on the left of each row, and its figures to the right."""
 
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
-    marked: Collection[int] = ()
 
 
 def write_page(path: Path, kind: str, title: str, subtitle: str, blocks: Blocks) -> None:
