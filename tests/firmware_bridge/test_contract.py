@@ -3,7 +3,6 @@
 import os
 import queue
 import socket
-import threading
 import time
 from contextlib import ExitStack, suppress
 
@@ -22,6 +21,7 @@ from lift_model.signals import CarButton
 from plant_sim.plant import Plant
 from tests.broker import free_port
 from tests.firmware_bridge.contract import EquipmentContract
+from tests.integration.rigs import running
 
 BUILDING = Building({"building": {"floors": 4}, "motion": {"per_floor_s": 60}})
 
@@ -65,17 +65,7 @@ class RunnerBench(PlantBench):
 
     def __init__(self, stack, url):
         super().__init__()
-        self._runner = runner = EquipmentRunner(self.plant, BUILDING, [url])
-        ready = threading.Event()
-
-        async def say_ready():
-            ready.set()
-
-        thread = threading.Thread(target=runner.run, args=[say_ready()])
-        thread.start()
-        stack.callback(thread.join)
-        stack.callback(runner.stop)
-        assert ready.wait(30)
+        self._runner = stack.enter_context(running(EquipmentRunner(self.plant, BUILDING, [url])))
 
     def tap(self, floor):
         self._runner.press(CarButton(0, floor))
