@@ -3,7 +3,7 @@
 The logic behind it should never ask for anything unsafe. The gate is there for the day it does.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from controller.context import Sensed
 from lift_model.signals import (
@@ -42,9 +42,10 @@ class CarGate:
         return True
 
     def door(self, door: Door) -> bool:
-        if door.action is OPEN and not self._may_open():
+        opens = door.action is OPEN
+        if opens and not self._may_open():
             return False
-        self._told_to_open = door.action is OPEN
+        self._told_to_open = opens
         return True
 
     def _may_run(self, drive: Drive) -> bool:
@@ -70,19 +71,18 @@ class CarGate:
 
 class Gate:
     def __init__(self, cars: Sequence[Sensed]) -> None:
-        gates = [CarGate(car) for car in cars]
-        self._checks: dict[type, list[Callable[..., bool]]] = {
-            Drive: [gate.drive for gate in gates],
-            Door: [gate.door for gate in gates],
-        }
+        self._cars = [CarGate(car) for car in cars]
         self.refusals = 0
 
     def admit(self, outbox: list[Output]) -> list[Output]:
         """Empty the outbox, and return what may be sent."""
-        admitted, checks = [], self._checks
+        admitted = []
         for output in outbox:
-            kind = type(output)
-            if kind in INDICATORS or (kind in checks and checks[kind][output.car](output)):  # type: ignore[union-attr]
+            if (
+                type(output) in INDICATORS
+                or (type(output) is Door and self._cars[output.car].door(output))
+                or (type(output) is Drive and self._cars[output.car].drive(output))
+            ):
                 admitted.append(output)
             else:
                 self.refusals += 1

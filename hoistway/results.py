@@ -1,16 +1,17 @@
 """What a run came to. Everything here is read from the plant, never from the controller."""
 
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import compress
 from operator import sub
 from typing import Any, NamedTuple
 
-from hoistway.windows import congestion
+from hoistway.windows import Columns, congestion
 from lift_model.building import Building
 from lift_model.signals import LOAD_UNIT, DoorAction
 from plant_sim.car import Car
+from plant_sim.doorway import IN, OUT
 from plant_sim.ledger import Ledger
 from plant_sim.plant import Plant
 
@@ -23,9 +24,6 @@ MEASURES = {
     "total_s": ("arrived_ms", "left_ms"),
 }
 VIOLATIONS_DESCRIBED = 20
-
-
-Columns = Mapping[str, Sequence[int]]
 
 
 class Trip(NamedTuple):
@@ -146,7 +144,7 @@ def _statistics(sorted_ms: list[int]) -> dict[str, float]:
 def _car_summary(car: Car, duration_ms: int) -> dict[str, Any]:
     logbook = car.logbook
     closing, opening, nudging = map(car.door.moved_ms, DoorAction)
-    entering, exiting = car.doorway.spent_ms(exiting=False), car.doorway.spent_ms(exiting=True)
+    entering, exiting = car.doorway.spent_ms(IN), car.doorway.spent_ms(OUT)
     empty, loaded, parking_empty, parking_loaded = logbook.moving_ms().values()
     general_ms = {
         "busy": opening + closing + nudging,

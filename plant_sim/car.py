@@ -73,8 +73,8 @@ class Car:
         self.spec = spec
         self.landings = landings
         self.logbook = Logbook(world.clock)
-        self.motor = Motor(world, spec, self._started, self._stopped)
-        self.door = CarDoor(world, spec.index, self)
+        self.motor = Motor(world, self)
+        self.door = CarDoor(world, self)
         self.doorway = Doorway(world, self)
         self.buttons = {floor: FloorButton(world, self, floor) for floor in spec.floors}
         self.load = 0
@@ -83,7 +83,6 @@ class Car:
         self.display = Display(spec.index, NO_FLOOR, NO_DIRECTION)
         self.lantern = NO_DIRECTION
         self.status = Status(spec.index, NORMAL)
-        self._from_m = 0.0
 
     @property
     def riders(self) -> list[Person]:
@@ -169,9 +168,6 @@ class Car:
             self.open_at = floor
             self._open_cars[floor].append(self)
 
-    def door_opened(self) -> None:
-        self.doorway.proceed()
-
     def door_caught_someone(self) -> None:
         self._break(Rule.CAUGHT_IN_DOOR)
 
@@ -186,31 +182,29 @@ class Car:
         if self.buttons[floor].riders:
             self.buttons[floor].press_again()
 
-    def _started(self) -> None:
-        motor, world = self.motor, self._world
+    def started(self) -> None:
+        motor, floor = self.motor, self.motor.floor
         if self.door.position is not LOCKED:
             self._break(Rule.MOVED_UNLOCKED)
             self.door_closing()
-        if self.load > self.spec.capacity and motor.floor != NO_FLOOR:
+        if floor == NO_FLOOR:
+            floor = self._nearest_floor()
+        elif self.load > self.spec.capacity:
             self._break(Rule.OVERLOAD)
-        self._from_m = motor.rest_m
-        floor = self._nearest_floor()
         self.logbook.departed(floor, motor.direction)
-        if world.journalling:
-            world.note(Happening.DEPARTED, floor, self.index, towards=motor.target)
+        if self._world.journalling:
+            self._world.note(Happening.DEPARTED, floor, self.index, towards=motor.target)
 
-    def _stopped(self) -> None:
-        motor = self.motor
-        floor = self._nearest_floor()
-        self.logbook.stopped(floor, abs(motor.rest_m - self._from_m))
-        if self._world.journalling and motor.floor != NO_FLOOR:
+    def stopped(self, distance_m: float) -> None:
+        floor = self.motor.floor
+        if floor == NO_FLOOR:
+            floor = self._nearest_floor()
+        elif self._world.journalling:
             self._world.note(Happening.STOPPED, floor, self.index)
+        self.logbook.stopped(floor, distance_m)
 
     def _nearest_floor(self) -> int:
-        motor = self.motor
-        if motor.floor != NO_FLOOR:
-            return motor.floor
-        return motor.shaft.nearest_floor(motor.position_m())
+        return self.motor.shaft.nearest_floor(self.motor.position_m())
 
     def _break(self, rule: Rule) -> None:
         self._world.monitors.report(rule, self.index, self._nearest_floor())

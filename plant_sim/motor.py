@@ -1,12 +1,11 @@
 """A car's drive and motor. Told a floor in advance, it brakes by itself."""
 
 from bisect import bisect_right
-from collections.abc import Callable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from lift_model.building import CarSpec
 from lift_model.signals import (
     DOWN,
     NEXT_SENSOR,
@@ -21,7 +20,11 @@ from lift_model.signals import (
 from lift_model.timers import to_ms
 from plant_sim.monitors import Rule
 from plant_sim.shaft import Run, Shaft
+from plant_sim.timetable import floors_ahead
 from plant_sim.world import World
+
+if TYPE_CHECKING:
+    from plant_sim.car import Car
 
 CREEP_SHARE = 1 / 3
 # A slipping rope loses this share of a gap, so the car rests short of where the drive thinks.
@@ -31,26 +34,27 @@ KEPT_FLOORS = 10_000
 
 
 class Motor:
-    def __init__(
-        self, world: World, spec: CarSpec, started: Callable[[], None], stopped: Callable[[], None]
-    ) -> None:
-        floors = world.building.floors
+    def __init__(self, world: World, car: "Car") -> None:
+        floors, spec = world.building.floors, car.spec
         self._world = world
         self._clock = world.clock
         self._outbox = world.outbox
         self._spec = spec
-        self._started, self._stopped = started, stopped
+        self._car = car
         self._timer = world.clock.timer(self._on_time)
         self.shaft = Shaft(spec.index, floors)
         self._plan = lru_cache(KEPT_FLOORS // floors.count)(self._plan_run)
         self._delays_ms = {
-            (way, last): to_ms(drive.start_delay_s + (drive.turn_s if last == -way else 0))
-            for way, drive in spec.drive.items()
+            last: {
+                way: to_ms(drive.start_delay_s + (drive.turn_s if last == -way else 0))
+                for way, drive in spec.drive.items()
+            }
             for last in (UP, DOWN, NO_DIRECTION)
         }
         self._run: Run | None = None
         self._moving_ms = self._passed = self._last_direction = 0
         self._held: Drive | None = None  # what a stalled motor is being told
+        self.news_ms = 0  # when the run next has something to report
         self.is_stalled = self.is_slipping = False
         self.direction = NO_DIRECTION
         self.rest_m = spec.levels_m[spec.home]
@@ -105,23 +109,24 @@ class Motor:
         """Send every sensor edge passed since the last time, and the newest drive report."""
         run, sent = self._run, self._passed
         assert run is not None
-        elapsed_ms = self._clock.now_ms - self._moving_ms
-        if elapsed_ms >= run.marks_ms[sent]:
-            self._passed = passed = bisect_right(run.marks_ms, elapsed_ms, sent)
-            self._outbox += run.edges[run.edges_passed[sent] : run.edges_passed[passed]]
-            if run.reports[passed] is not run.reports[sent]:
-                self._outbox.append(run.reports[passed])
+        times = run.times
+        self._passed = passed = bisect_right(times.marks_ms, self._clock.now_ms - self._moving_ms)
+        self.news_ms = self._moving_ms + times.marks_ms[passed]
+        self._outbox += run.edges[times.edges_passed[sent] : times.edges_passed[passed]]
+        if run.reports[passed] is not run.reports[sent]:
+            self._outbox.append(run.reports[passed])
 
     def schedule(self) -> None:
         """Wake at the next mark, or only at the end if progress can wait and holds no surprise."""
-        run = self._run
+        run, world = self._run, self._world
         if run is None:
             return
-        if self._world.progress_can_wait and run.is_ordinary:
-            self._world.lagging[self] = None
-            self._timer.start(self._moving_ms + run.marks_ms[-1])
+        self.news_ms = self._moving_ms + run.times.marks_ms[self._passed]
+        if world.progress_can_wait and run.is_ordinary:
+            world.lagging[self] = None
+            self._timer.start(self._moving_ms + run.times.end_ms)
         else:
-            self._timer.start(self._moving_ms + run.marks_ms[self._passed])
+            self._timer.start(self.news_ms)
 
     def _start(self, direction: int, target: int) -> None:
         if target == NEXT_SENSOR and self.floor != NO_FLOOR:
@@ -129,11 +134,11 @@ class Motor:
             return
         run = self._plan(self.rest_m, direction, target, self.is_slipping)
         if run is not None:
-            self._moving_ms = self._clock.now_ms + self._delays_ms[direction, self._last_direction]
+            self._moving_ms = self._clock.now_ms + self._delays_ms[self._last_direction][direction]
             self.direction = self._last_direction = direction
             self._run, self.target, self._passed = run, run.target, 0
             self.schedule()
-            self._started()
+            self._car.started()
             self.floor = NO_FLOOR
 
     def _retarget(self, run: Run, target: int) -> None:
@@ -141,10 +146,10 @@ class Motor:
             return
         changed = self._plan(self.rest_m, self.direction, target, self.is_slipping)
         elapsed_ms = self._clock.now_ms - self._moving_ms
-        if changed is not None and elapsed_ms < min(run.commit_ms, changed.commit_ms):
+        if changed is not None and elapsed_ms < min(run.times.commit_ms, changed.times.commit_ms):
             self.catch_up()
             self._run, self.target = changed, target
-            self._passed = bisect_right(changed.marks_ms, elapsed_ms)
+            self._passed = bisect_right(changed.times.marks_ms, elapsed_ms)
             self.schedule()
 
     def _plan_run(self, from_m: float, direction: int, target: int, slips: bool) -> Run | None:
@@ -152,7 +157,7 @@ class Motor:
         drive, creeps = self._spec.drive[direction], target == NEXT_SENSOR
         if creeps:
             drive = replace(drive, speed_m_s=drive.speed_m_s * CREEP_SHARE)
-            target = next(iter(self.shaft.floors_ahead(from_m, direction)), NO_FLOOR)
+            target = next(iter(floors_ahead(self._spec.levels_m, from_m, direction)), NO_FLOOR)
         to_m = self.shaft.buffers_m[direction] if target < 0 else self._spec.levels_m[target]
         if (to_m - from_m) * direction <= 0:
             return None
@@ -165,7 +170,7 @@ class Motor:
         self.catch_up()
         run = self._run
         assert run is not None
-        if self._passed < len(run.marks_ms):
+        if self._clock.now_ms < self._moving_ms + run.times.end_ms:
             self.schedule()
             return
         if run.target == NO_FLOOR:
@@ -174,10 +179,11 @@ class Motor:
         self._come_to_rest(run.to_m, run.floor)
 
     def _come_to_rest(self, position_m: float, floor: int) -> None:
+        distance_m = abs(position_m - self.rest_m)
         self._run, self.direction = None, NO_DIRECTION
         self.rest_m, self.floor = position_m, floor
         self._world.lagging.pop(self, None)
-        self._stopped()
+        self._car.stopped(distance_m)
 
     def _freeze(self) -> bool:
         """Stop dead, and say whether the car was moving."""

@@ -152,9 +152,10 @@ class Plant:
                     until_ms = due_ms
         clock.now_ms = until_ms
         if world.lagging:
-            for part in [*world.lagging]:
-                part.catch_up()
-        inputs = self.faults.distort(outbox) if self.faults.active else [*outbox]
+            for part in world.lagging:
+                if part.news_ms <= until_ms:
+                    part.catch_up()
+        inputs = self.faults.distort(outbox) if self.faults.active else outbox.copy()
         outbox.clear()
         return inputs
 
@@ -167,7 +168,7 @@ class Plant:
         world = self.world
         can_wait = can_wait and not self.faults.active
         if can_wait != world.progress_can_wait:
-            for part in [*world.lagging]:
+            for part in world.lagging:
                 part.catch_up()
             world.lagging.clear()
             world.progress_can_wait = can_wait

@@ -1,7 +1,7 @@
 """What the parts of one plant share."""
 
-from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from enum import IntEnum, auto
+from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
 
@@ -33,7 +33,7 @@ class Person(Struct, eq=False, gc=False):
     told: int = NO_CAR
 
 
-class Happening(Enum):
+class Happening(IntEnum):
     ARRIVED = auto()
     ENTERED = auto()
     EXITED = auto()
@@ -41,7 +41,7 @@ class Happening(Enum):
     STOPPED = auto()
 
 
-class Entry(NamedTuple):
+class Entry(Struct, gc=False):
     """A line of the journal. `towards` is a departing car's target."""
 
     time_ms: int
@@ -57,6 +57,8 @@ class Watched(Protocol):
 
 
 class Lagging(Protocol):
+    news_ms: int  # from when it has something to report
+
     def catch_up(self) -> None: ...
 
 
@@ -70,7 +72,7 @@ class World:
         # Buttons that people have pressed or need, and whose lamps are out. A dict keeps order.
         self.unlit: dict[Watched, None] = {}
         # Reports of mere progress can wait until the controller is woken by something else. These
-        # parts have some to send. See `Plant.let_progress_wait`.
+        # parts are holding theirs back. See `Plant.let_progress_wait`.
         self.progress_can_wait = False
         self.lagging: dict[Lagging, None] = {}
         # By zone and floor: the cars that are open or opening there.
