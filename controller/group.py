@@ -26,6 +26,7 @@ from lift_model.signals import (
     Input,
     Keypad,
     KeySwitch,
+    Latch,
     LimitSwitch,
     Load,
     Online,
@@ -67,6 +68,7 @@ class Controller:
             Load: [each.read_load for each in self._operations],
             KeySwitch: [each.read_key for each in self._operations],
             Reset: [each.reset for each in self._operations],
+            Latch: [each.latch for each in self._operations],
             Reserve: [each.modes.reserve for each in self._operations],
             HoldDoor: [each.modes.hold_door for each in self._operations],
         }

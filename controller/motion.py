@@ -99,7 +99,7 @@ class Motion:
     def start(self, direction: int, target: int) -> None:
         sensed = self._sensed
         if direction in sensed.limits:
-            self._fail(Trouble.LIMIT_SWITCH, sensed.floor)
+            self.fail(Trouble.LIMIT_SWITCH, sensed.floor)
             return
         self.direction, self.target, self.at_landing = direction, target, False
         self.origin, self.reach = sensed.floor, sensed.floor + direction
@@ -134,10 +134,10 @@ class Motion:
         if sensor.active:
             self._progress_ms = self._clock.now_ms
             if sensors_on and sensors_on != {floor}:
-                self._fail(Trouble.SENSOR_CONFLICT, floor)
+                self.fail(Trouble.SENSOR_CONFLICT, floor)
             elif floor != sensed.floor:
                 if floor != sensed.floor + self.direction and self._knows_position():
-                    self._fail(Trouble.SENSOR_ORDER, floor)
+                    self.fail(Trouble.SENSOR_ORDER, floor)
                 sensed.floor = floor
                 self._car.indicators.show_floor(floor)
             sensors_on.add(floor)
@@ -182,7 +182,7 @@ class Motion:
         if self.target == NEXT_SENSOR:
             self.halt()
         elif sensed.phase is not None and not at_end_floor:
-            self._fail(Trouble.LIMIT_SWITCH, sensed.floor)
+            self.fail(Trouble.LIMIT_SWITCH, sensed.floor)
 
     def _knows_position(self) -> bool:
         return self._sensed.phase is not None and not self.doubted
@@ -236,7 +236,7 @@ class Motion:
         if len(self._sensors_on) == 1:
             [sensed.floor] = self._sensors_on
         if expected >= 0 and expected not in self._sensors_on:
-            self._fail(Trouble.NOT_AT_FLOOR, expected)
+            self.fail(Trouble.NOT_AT_FLOOR, expected)
             self._settling.cancel()
         self._rest()
 
@@ -257,9 +257,9 @@ class Motion:
         if self._progress_ms + timeout_ms > self._clock.now_ms:
             self._watchdog.start(self._progress_ms + timeout_ms)
         else:
-            self._fail(Trouble.RUN_TIMEOUT, self._sensed.floor)
+            self.fail(Trouble.RUN_TIMEOUT, self._sensed.floor)
 
-    def _fail(self, trouble: Trouble, floor: int) -> None:
+    def fail(self, trouble: Trouble, floor: int) -> None:
         self.at_landing = False
         self._doubt(True)
         self._car.troubles.begin(trouble, floor)

@@ -7,6 +7,7 @@ from controller.door import CLOSED, LOCKED
 from controller.modes import Modes, Rule
 from controller.supervision import Troubles
 from controller.zone import Zone
+from lift_model.alarms import LATCHED
 from lift_model.building import CarSpec
 from lift_model.signals import (
     NO_DIRECTION,
@@ -14,6 +15,7 @@ from lift_model.signals import (
     DoorAction,
     Key,
     KeySwitch,
+    Latch,
     Load,
     Mode,
     Online,
@@ -88,6 +90,10 @@ class Operation:
 
     def reset(self, _: Reset) -> None:
         self._troubles.reset()
+
+    def latch(self, latch: Latch) -> None:
+        if latch.trouble in LATCHED:  # no reset would end any other
+            self.car.motion.fail(latch.trouble, latch.floor)
 
     def recall(self, floor: int | None) -> None:
         """Go to this floor without stopping, or to the nearest that the car serves."""

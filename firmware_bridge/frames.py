@@ -31,6 +31,7 @@ INPUTS: dict[str, type[Signal]] = {
     "LD": s.Load,
     "ON": s.Online,
     "RS": s.Reset,
+    "LT": s.Latch,
     "RV": s.Reserve,
     "HD": s.HoldDoor,
     "PK": s.Park,

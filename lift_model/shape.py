@@ -17,6 +17,7 @@ from lift_model.signals import (
     Keypad,
     KeypadAnswer,
     Lantern,
+    Latch,
     Output,
     Park,
 )
@@ -38,7 +39,7 @@ def fits(signal: Input | Output, building: Building) -> bool:
     if isinstance(signal, CarButton | Park):
         return signal.car in cars and signal.floor in building.cars[signal.car].floors
 
-    may_lack_floor = isinstance(signal, Alarm | Display | Lantern)
+    may_lack_floor = isinstance(signal, Alarm | Display | Lantern | Latch)
     allowed: dict[str, range | tuple[int, ...]] = {
         "car": range(NO_CAR, len(cars)) if isinstance(signal, Alarm) else cars,
         "floor": range(NO_FLOOR, len(floors)) if may_lack_floor else floors,

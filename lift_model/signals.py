@@ -199,6 +199,14 @@ class Reset(Signal, frozen=True):
     car: int
 
 
+class Latch(Signal, frozen=True):
+    """Restore a fault that was still latched when the last controller ended."""
+
+    car: int
+    trouble: Trouble
+    floor: int
+
+
 class Reserve(Signal, frozen=True):
     """Take a car out of the group for this long, or renew that. Zero releases it."""
 
@@ -311,7 +319,7 @@ EquipmentInput = (
     | Load
     | Online
 )
-Input = EquipmentInput | Reset | Reserve | HoldDoor | Park
+Input = EquipmentInput | Reset | Latch | Reserve | HoldDoor | Park
 Output = Drive | Door | HallLamp | CarLamp | KeypadAnswer | Display | Lantern | Status | Alarm
 
 

@@ -21,6 +21,7 @@ _PHRASES: dict[type, str] = {
     s.Load: "{car} load {load}",
     s.Online: "{car} link and power {on}",
     s.Reset: "{car} reset",
+    s.Latch: "{car} still has its {trouble} fault",
     s.Reserve: "{car} reserved for {for_ms} ms",
     s.HoldDoor: "{car} door hold {on}",
     s.Park: "{car} to park at {floor}",

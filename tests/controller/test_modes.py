@@ -12,6 +12,7 @@ from lift_model.signals import (
     HallLamp,
     Key,
     KeySwitch,
+    Latch,
     Mode,
     Phase,
     Recall,
@@ -69,6 +70,19 @@ def test_a_latched_fault_passes_hall_calls_on_and_waits_for_a_reset():
     lift.press(Reset(0))
     lift.add_passenger(3, 4, at_s=150)
     assert list(lift.run().journeys["car"]) == [0]
+
+
+def test_a_restored_fault_waits_for_a_reset_and_the_car_then_runs_before_it_opens():
+    lift = Watched()
+    lift.press(Latch(0, Trouble.SENSOR_ORDER, 1))
+    lift.press(Latch(0, Trouble.DOOR_BLOCKED, 1))  # which does not latch
+    lift.press_car(4)  # where it stands
+    lift.run_until(100)
+    assert (lift.starts(), lift.openings(), lift.controller.cars[0].mode) == ([], [], Mode.FAULT)
+
+    lift.press(Reset(0))
+    lift.run_until(200)
+    assert (lift.stops(), len(lift.openings())) == ([3, 4], 1)
 
 
 def test_a_report_that_predates_the_start_does_not_open_the_door():
