@@ -1,4 +1,4 @@
-"""The file that keeps lit calls, so that a controller serves them after it has been killed."""
+"""The file that keeps lit calls and latched faults for a controller that is started again."""
 
 import hashlib
 import json
@@ -14,12 +14,12 @@ from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 
 from firmware_bridge.frames import decode_signal, encode_signal
-from hoistway.lit_calls import Call
+from hoistway.lit_calls import Kept
 from lift_model.building import Building
 from lift_model.errors import BadInput, HoistwayError
 from lift_model.shape import fits
 
-FORMAT = 1
+FORMAT = 2  # format 1 is the same, but holds no faults
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ class KeptCalls:
 
     def __init__(self, path: Path, building: Building) -> None:
         self.path = path.expanduser().resolve()
-        self.restored: list[Call] = []
+        self.restored: list[Kept] = []
         self._building = building
         self._lock = FileLock(f"{self.path}.lock", blocking=False, thread_local=False)
 
@@ -68,12 +68,11 @@ class KeptCalls:
         self._database.close()
         self._lock.release()
 
-    def save(self, calls: Iterable[Call]) -> None:
-        """Replace the calls. They are on the disk itself when this returns."""
+    def save(self, kept: Iterable[Kept]) -> None:
+        """Replace what it holds. That is on the disk itself when this returns."""
+        text = b";".join(map(encode_signal, kept)).decode()
         with self._database:
-            self._database.execute(
-                "UPDATE kept SET calls = ?", [b";".join(map(encode_signal, calls)).decode()]
-            )
+            self._database.execute("UPDATE kept SET format = ?, calls = ?", [FORMAT, text])
 
     def _open_or_replace(self) -> None:
         self._database = sqlite3.connect(self.path, check_same_thread=False)
@@ -104,22 +103,22 @@ class KeptCalls:
             database.execute("CREATE TABLE kept (format INTEGER, building TEXT, calls TEXT)")
             database.execute("INSERT INTO kept VALUES (?, ?, '')", [FORMAT, self._identity()])
 
-    def _read(self) -> list[Call]:
+    def _read(self) -> list[Kept]:
         match self._database.execute("SELECT format FROM kept").fetchall():
-            case [(int(version),)] if version != FORMAT:
-                raise _Unusable(f"it has format {version}, and this release reads {FORMAT}")
+            case [(int(version),)] if version > FORMAT:
+                raise _Unusable(f"it has format {version}, and this release reads up to {FORMAT}")
         match self._database.execute("SELECT building, calls FROM kept").fetchall():
             case [(str(building), str(text))]:
                 if building != self._identity():
                     raise _Unusable("it is from another building")
-                return [self._call(item) for item in text.split(";") if item]
+                return [self._entry(item) for item in text.split(";") if item]
         raise _Unusable("it is damaged")
 
-    def _call(self, item: str) -> Call:
-        call = decode_signal(item.encode())
-        if not isinstance(call, Call) or not fits(call, self._building):
+    def _entry(self, item: str) -> Kept:
+        entry = decode_signal(item.encode())
+        if not isinstance(entry, Kept) or not fits(entry, self._building):
             raise _Unusable("it is damaged")
-        return call
+        return entry
 
     def _identity(self) -> str:
         building = self._building

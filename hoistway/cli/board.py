@@ -122,6 +122,7 @@ def gpio(
         typer.Option(metavar="URL", help="Serve a controller there, and start none here."),
     ] = None,
     state: options.State = None,
+    reset: options.Reset = False,
     api: options.Api = None,
     record: options.Record = None,
     settings: options.Settings = None,
@@ -134,8 +135,10 @@ def gpio(
 
     loaded = options.load_building(building, settings)
     if link is not None:
-        if state or api or record:
-            raise BadInput("With --link, give --state, --api and --record to `hoistway control`.")
+        if state or reset or api or record:
+            raise BadInput(
+                "With --link, give --state, --reset, --api and --record to `hoistway control`."
+            )
         with serving_pins(loaded, link) as runner:
             return runner.run()
     if len(loaded.cars) > 1:
@@ -145,7 +148,8 @@ def gpio(
         )
     link, state = local_link(), state or str(default_path(loaded, ["gpio"]))
     control = _repeated(building, settings, link=link, state=state, api=api, record=record)
-    with serving_pins(loaded, link) as runner, companion(["control", *control], runner.stop):
+    command = ["control", "--reset"] if reset else ["control"]
+    with serving_pins(loaded, link) as runner, companion([*command, *control], runner.stop):
         return runner.run()
 
 

@@ -53,7 +53,10 @@ Speed = Annotated[
 ]
 State = Annotated[
     str | None,
-    typer.Option(metavar="FILE|none", help="Where to keep lit calls, instead of the usual place."),
+    typer.Option(metavar="FILE|none", help="Where to keep lit calls and latched faults."),
+]
+Reset = Annotated[
+    bool, typer.Option("--reset", help="Clear the faults that were latched in the last run.")
 ]
 Api = Annotated[
     str | None, typer.Option(metavar="URL", help="Serve the JSON API on this MQTT broker.")

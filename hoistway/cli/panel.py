@@ -62,6 +62,7 @@ def panel(
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page, if run at a desktop.")] = True,
     state: options.State = None,
+    reset: options.Reset = False,
     api: options.Api = None,
     record: options.Record = None,
     settings: options.Settings = None,
@@ -76,12 +77,13 @@ def panel(
 
     access = Access(host, token)
     when_ready = typer.launch if browser and access.is_local and _is_at_desktop() else None
+    kept = {"--state": state, "--reset": reset or None}
     traffic = {"--template": template, "--demand": demand}
     people = {"--empty": empty or None, "--passengers": passengers, **traffic}
     if play is not None:
         live = {"BUILDING": building, "--link": link, "--api": api, "--record": record}
-        changes = {"--set": settings, "--cars": cars, "--dispatcher": dispatcher, "--state": state}
-        _refuse("--play", live | changes | people)
+        changes = {"--set": settings, "--cars": cars, "--dispatcher": dispatcher}
+        _refuse("--play", live | changes | kept | people)
         show(_playback(play, speed, at))
         return
     if building is None:
@@ -93,10 +95,10 @@ def panel(
         _refuse("--link", people | {"--at": at, "--paused": paused or None})
         if speed is not None:
             print("The equipment sets the pace, so give --speed to its plant.", file=sys.stderr)
-        with controlling(loaded, link, state, record, api) as runner:
+        with controlling(loaded, link, state, record, api, reset) as runner:
             runner.run(server.beside(runner, port, access, when_ready))
         return
-    _refuse("A simulation", {"--state": state})
+    _refuse("A simulation", kept)
     if empty:
         _refuse("--empty", {"--passengers": passengers, **traffic})
     elif passengers is not None:

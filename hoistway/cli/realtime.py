@@ -32,6 +32,7 @@ def control(
     building: options.BuildingArgument,
     link: Links,
     state: options.State = None,
+    reset: options.Reset = False,
     api: options.Api = None,
     record: options.Record = None,
     dispatcher: options.Dispatcher = None,
@@ -42,7 +43,7 @@ def control(
     from hoistway.realtime import controlling
 
     loaded = options.load_building(building, settings, dispatcher, cars)
-    with controlling(loaded, link, state, record, api) as runner:
+    with controlling(loaded, link, state, record, api, reset) as runner:
         runner.run()
 
 

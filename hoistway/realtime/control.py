@@ -16,7 +16,7 @@ from hoistway.realtime.lamp_promise import LampPromise
 from hoistway.realtime.routes import Route, share_out
 from hoistway.realtime.runner import Beside, Runner
 from lift_model.building import Building
-from lift_model.signals import ControlStep, Input, Online, Output
+from lift_model.signals import ControlStep, Input, Latch, Online, Output, Reset
 
 if TYPE_CHECKING:
     from hoistway.realtime.shaft import SimulatedShaft
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class ControlRunner(Runner[Input, Output]):
-    """Steps `control`, which is `controller` unless replaced. `state` keeps the lit calls."""
+    """Steps `control`, which is `controller` unless replaced. `state` keeps calls and faults."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class ControlRunner(Runner[Input, Output]):
                 stack.callback(coroutine.close)
             if self._state:
                 kept = stack.enter_context(KeptCalls(self._state, self.building))
-                log.info("Keeping lit calls in %s; restored %d", kept.path, len(kept.restored))
+                _log_restored(kept)
                 self._presses.extendleft(reversed(kept.restored))
                 self._promise = LampPromise(kept, self.wake)
                 stack.callback(self._promise.save_last_changes)
@@ -98,6 +98,13 @@ class ControlRunner(Runner[Input, Output]):
         """Closing a link stops its motors."""
 
 
+def _log_restored(kept: KeptCalls) -> None:
+    faults = sum(isinstance(entry, Latch) for entry in kept.restored)
+    log.info("Keeping lit calls in %s; restored %d", kept.path, len(kept.restored) - faults)
+    if faults:
+        log.warning("The last run ended with a latched fault. Starting with --reset clears it.")
+
+
 def _comes_online(signal: Input) -> bool:
     return isinstance(signal, Online) and signal.on
 
@@ -117,10 +124,14 @@ def controlling(
     state: str | None = None,
     record: Path | None = None,
     api: str | None = None,
+    reset: bool = False,
 ) -> Iterator[ControlRunner]:
     """A runner as `hoistway control` sets it up. `state` is a path, "none", or None for default."""
     path = default_path(building, urls) if state is None else Path(state)
     runner = ControlRunner(building, urls, None if state == "none" else path)
+    if reset:
+        for car in building.cars:
+            runner.press(Reset(car.index))
     with ExitStack() as stack:
         if record:
             from hoistway.recording import Recorder

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from controller.group import Controller
 from firmware_bridge.faulty import PERFECT, FaultyLink, WireFaults
-from hoistway.lit_calls import Lamp, button_of, call_behind
+from hoistway.lit_calls import Kept, keep
 from hoistway.simulation import Observer, Simulation
 from hoistway.testing.bench import NEEDS, REPEATABLE, Bench, Need
 from lift_model.building import Building
@@ -20,12 +20,12 @@ OVER_THE_WIRE = frozenset({Need.LINK_FAULTS, Need.RESTART})
 
 
 class MortalController:
-    """A controller that can be killed. As with `hoistway control`, its lit calls outlive it."""
+    """A controller that can be killed. As with `hoistway control`, calls and faults outlive it."""
 
     def __init__(self, controller: Controller) -> None:
         self.controller = controller
         self.is_alive = True
-        self._lit: dict[Input, Input] = {}
+        self._kept: dict[Kept, Kept] = {}
         self._restored: list[Input] = []
 
     @property
@@ -34,7 +34,7 @@ class MortalController:
 
     def restart(self) -> None:
         self.controller = Controller(self.controller.building)
-        self.is_alive, self._restored = True, list(self._lit.values())
+        self.is_alive, self._restored = True, list(self._kept.values())
 
     def step(self, now_ms: int, inputs: Sequence[Input]) -> Sequence[Output]:
         if not self.is_alive:
@@ -43,16 +43,8 @@ class MortalController:
             inputs, self._restored = [*self._restored, *inputs], []
         outputs = self.controller.step(now_ms, inputs)
         for output in outputs:
-            if isinstance(output, Lamp):
-                self._keep(output)
+            keep(self._kept, output)
         return outputs
-
-    def _keep(self, lamp: Lamp) -> None:
-        call, lit = call_behind(lamp)
-        if lit:
-            self._lit[button_of(call)] = call
-        else:
-            self._lit.pop(button_of(call), None)
 
 
 class VirtualBench(Bench):

@@ -1,7 +1,9 @@
 import asyncio
+import shutil
 import sqlite3
 import threading
 from contextlib import closing
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -9,6 +11,8 @@ import pytest
 from hoistway.kept_calls import KeptCalls, default_path
 from hoistway.realtime import lamp_promise
 from hoistway.realtime.lamp_promise import LampPromise
+from hoistway.testing.lift import Lift
+from hoistway.testing.virtual_bench import VirtualBench
 from lift_model import signals as s
 from lift_model.errors import BadInput, HoistwayError
 from tests.integration.rigs import rig_building
@@ -38,12 +42,13 @@ def test_calls_come_back_oldest_first_however_often_it_is_opened(path):
     assert [restored(path), restored(path)] == [CALLS, CALLS]
 
 
-def test_a_file_of_format_1_opens(tmp_path):
-    path = tmp_path / "calls"
-    change(path, "CREATE TABLE kept (format INTEGER, building TEXT, calls TEXT)")
-    building = '["Rig", ["0", "1", "2", "3", "4", "5"], [[0, 6]]]'
-    change(path, f"INSERT INTO kept VALUES (1, '{building}', 'HB 0 4 -1 1;CB 0 2 1;KP 0 1 5 77 0')")
-    assert restored(path) == CALLS
+def test_a_file_that_release_0_1_0_wrote_opens_whole_and_then_takes_faults(tmp_path):
+    path = shutil.copy(Path(__file__).with_name("format-1.calls"), tmp_path / "calls")
+    fault = s.Latch(0, s.Trouble.RUN_TIMEOUT, s.NO_FLOOR)
+    with KeptCalls(path, BUILDING) as kept:
+        assert kept.restored == CALLS
+        kept.save([*CALLS, fault])
+    assert restored(path) == [*CALLS, fault]
 
 
 def test_other_timings_are_the_same_building(path):
@@ -55,7 +60,7 @@ def test_other_timings_are_the_same_building(path):
     [
         (lambda path: path.write_text("my shopping list\n" * 20), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
-        (lambda path: change(path, "UPDATE kept SET format = 2"), "format 2"),
+        (lambda path: change(path, "UPDATE kept SET format = 3"), "format 3"),
         (lambda path: change(path, "UPDATE kept SET building = 'x'"), "another building"),
         (lambda path: change(path, "UPDATE kept SET calls = 'CB 0 99 1'"), "damaged"),
         (lambda path: change(path, "UPDATE kept SET calls = 'MO 0 1 2'"), "damaged"),
@@ -99,6 +104,19 @@ def test_each_rig_has_a_default_file_of_its_own_whatever_its_name():
     one, two = default_path(building, ["COM3"]), default_path(building, ["COM4"])
     assert one != two
     assert one.parent == default_path(BUILDING, ["COM3"]).parent
+
+
+def test_a_scenarios_restart_keeps_a_latched_fault_as_a_real_one_does():
+    with Lift(VirtualBench(BUILDING)) as lift:
+        lift.inject("motor_stalled")
+        lift.press_car(2)
+        lift.run_until(lift.mode("fault"))
+        lift.clear("motor_stalled")
+        lift.restart_controller()
+        lift.wait(60)
+        lift.keep(lift.mode("fault"), for_s=1)
+        lift.reset()
+        lift.run_until(lift.door_open(2))
 
 
 class SlowDisk:

@@ -9,8 +9,10 @@ from types import SimpleNamespace
 import pytest
 
 from hoistway.realtime import ControlRunner, EquipmentRunner
-from lift_model.signals import NEVER, UP
+from hoistway.recording import Recording, Replay
+from lift_model.signals import NEVER, UP, Mode, Status
 from plant_sim.arrival import Arrival
+from plant_sim.faults import Fault, FaultKind
 from plant_sim.monitors import Rule
 from plant_sim.plant import Plant
 from tests.broker import free_port
@@ -112,6 +114,36 @@ def test_service_resumes_after_each_mishap(start, link):
         eventually(lambda: plant.finished)
     assert plant.monitors.violations == []
     assert "Traceback" not in frozen.log
+
+
+def test_a_latched_fault_outlives_the_controller_until_someone_resets_it(start, tmp_path):
+    url, plant = f"socket://127.0.0.1:{free_port()}", Plant(rig_building(), [Arrival(0, 3, 0)])
+    runner, seen = EquipmentRunner(plant, rig_building(), [url], speed=50), []
+    runner.observe(lambda now_ms, inputs, outputs: seen.extend(outputs))
+    plant.inject(stall := Fault(FaultKind.MOTOR_STALLED))
+
+    def first_mode(*options):
+        """Of a new controller, which then has a minute of the lift's time before it is killed."""
+        eventually(lambda: not runner.connected)
+        seen.clear()
+        control = start("control", url, *options)
+        in_service = {Status(0, Mode.NORMAL), Status(0, Mode.FAULT)}
+        status = eventually(lambda: next((each for each in seen if each in in_service), None))
+        until_ms = runner.now_ms + 60_000
+        eventually(lambda: runner.now_ms > until_ms)
+        control.process.kill()
+        return status.mode
+
+    with running(runner):
+        assert first_mode() is Mode.NORMAL
+        plant.clear(stall)
+        assert first_mode("--record", tmp_path / "run") is Mode.FAULT
+        assert plant.cars[0].motor.position_m() == 0
+        assert first_mode("--reset") is Mode.NORMAL
+        assert first_mode() is Mode.NORMAL
+    assert plant.finished
+    replay = Replay(Recording(tmp_path / "run"))
+    assert list(replay) and replay.difference is None
 
 
 def test_the_controller_outlasts_a_frozen_plant_and_a_killed_one(start, broker, passengers):
