@@ -3,7 +3,7 @@
 import re
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
@@ -24,7 +24,9 @@ from lift_model.sections import (
 from lift_model.signals import DOWN, LOAD_UNIT, UP
 from lift_model.tables import Table, validate
 from lift_model.traffic import Traffic
-from lift_model.wiring import Wiring
+
+if TYPE_CHECKING:
+    from lift_model.wiring import Wiring
 
 
 class BuildingFile(Table):
@@ -37,7 +39,7 @@ class BuildingFile(Table):
     control: Control = Field(default_factory=Control)
     safety: Safety = Field(default_factory=Safety)
     traffic: Traffic | None = None
-    wiring: Wiring | None = None
+    wiring: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +87,7 @@ class Building:
         self.control = file.control
         self.safety = file.safety
         self.traffic = file.traffic
-        self.wiring = file.wiring
+        self.wiring = None if file.wiring is None else _wiring(file.wiring, source)
         self.has_lanterns = file.building.lanterns
         self.has_keypads = file.control.keypads or file.control.dispatcher == "destination"
         try:
@@ -188,6 +190,12 @@ class Building:
             drive={UP: kinematics(up, gap_m), DOWN: kinematics(down, gap_m)},
             levels_m=self.floors.levels_m,
         )
+
+
+def _wiring(table: dict[str, Any], source: str) -> "Wiring":
+    from lift_model.wiring import WiringFile  # most buildings have none, and its models are slow
+
+    return validate(WiringFile, {"wiring": table}, source).wiring
 
 
 def with_settings(tables: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:

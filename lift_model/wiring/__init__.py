@@ -1,5 +1,5 @@
 """The `[wiring]` section of a building file: one description for an Arduino or a Raspberry Pi."""
 
-from lift_model.wiring.sections import Wiring
+from lift_model.wiring.sections import Wiring, WiringFile
 
-__all__ = ["Wiring"]
+__all__ = ["Wiring", "WiringFile"]

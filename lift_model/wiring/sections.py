@@ -185,6 +185,12 @@ class Wiring(Table):
 
     def check(self, building: "Building") -> None:
         """Raise BadInput, naming the key, for whatever does not fit the rest of the building."""
-        from lift_model.wiring.resolve import resolve  # most runs have no wiring
+        from lift_model.wiring.resolve import resolve  # which imports these tables
 
         self._pin_map = resolve(self, building)
+
+
+class WiringFile(Table):
+    """The section under its name, so that an error gives the whole key."""
+
+    wiring: Wiring

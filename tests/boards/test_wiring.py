@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -24,6 +26,11 @@ def test_names_become_the_boards_own_numbers():
     mega = rig("mega-stepper").wiring.pin_map
     assert Switch(Senses.CAR_BUTTON, 4, Via.MATRIX, 8 * 3, False, "up", 10) in mega.switches
     assert mega.drive.floor_steps == (0, 3000, 6000, 9000, 12_000)
+
+
+def test_a_building_with_no_wiring_does_not_pay_for_importing_it():
+    code = "import hoistway, sys; hoistway.load('erc'); exit('lift_model.wiring' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_a_gap_in_a_list_is_left_unwired():
