@@ -1,5 +1,6 @@
 """Random building files: from a tabletop model to a fast bank with zones and mixed cars."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -11,19 +12,19 @@ Tables = dict[str, Any]
 
 
 def random_building(random: Random, settings: dict[str, Any]) -> Tables:
-    """With these dotted keys set. The rest is drawn to suit any count of floors or cars."""
+    """With these dotted keys set. The rest is drawn to suit any floors or count of cars."""
     floors, cars = random.choice([2, 3, 4, 4, 6, 6, 9, 14]), random.choice([1, 1, 2, 2, 3, 4])
-    floors, cars = _count(settings, "building.floors", floors), _count(settings, "cars.count", cars)
+    labels, cars = _labels(settings, floors), _count(settings, "cars.count", cars)
     height_m = random.choice([0.2, 3.0, 3.5, 4.2])
-    layout: Tables = {"floors": floors, "floor_height_m": height_m}
+    layout: Tables = {"floors": len(labels), "floor_height_m": height_m}
     if random.random() < 0.3:
-        shares = [random.choice([0.8, 1, 1, 2.5]) for _ in range(floors - 1)]
+        shares = [random.choice([0.8, 1, 1, 2.5]) for _ in labels[1:]]
         layout["floor_height_m"] = [round(height_m * share, 3) for share in shares]
-    layout |= _some(random, lanterns=[False], entrances=[[random.randrange(floors)]])
+    layout |= _some(random, lanterns=[False], entrances=[[random.choice(labels)]])
     tables = {
         "building": layout,
         "cars": {"count": cars, "capacity": random.choice([1, 2, 4, 8, 13])},
-        "car": _differences(random, floors, cars, height_m),
+        "car": _differences(random, labels, cars, height_m),
         "motion": _motion(random, height_m),
         "doors": _some(
             random,
@@ -43,14 +44,21 @@ def random_building(random: Random, settings: dict[str, Any]) -> Tables:
         },
         "safety": _some(
             random,
-            fire_floor=range(floors),
-            alternate_fire_floor=range(floors),
+            fire_floor=labels,
+            alternate_fire_floor=labels,
             retry_stalled_after_s=[3, 20],
             stuck_button_s=[5],
             lease_ms=[100, 400],
         ),
     }
     return with_settings(tables, settings)
+
+
+def _labels(settings: dict[str, Any], drawn_count: int) -> Sequence[object]:
+    given = settings.get("building.floors")
+    if isinstance(given, list) and len(given) >= 2:
+        return given
+    return range(_count(settings, "building.floors", drawn_count))
 
 
 def _count(settings: dict[str, Any], key: str, drawn: int) -> int:
@@ -78,15 +86,16 @@ def _motion(random: Random, height_m: float) -> Tables:
     }
 
 
-def _differences(random: Random, floors: int, cars: int, height_m: float) -> Tables:
+def _differences(random: Random, labels: Sequence[object], cars: int, height_m: float) -> Tables:
     by_car = {}
-    zone = sorted(random.sample(range(floors), random.randint(2, floors)))
+    served = random.sample(range(len(labels)), random.randint(2, len(labels)))
+    zone = [labels[floor] for floor in sorted(served)]
     for number in range(1, cars + 1):
         own = _some(random, capacity=[1, 3, 10])
         if random.random() < 0.25:
             own["floors"] = zone
         if random.random() < 0.3:
-            own["home_floor"] = random.choice(own.get("floors", range(floors)))
+            own["home_floor"] = random.choice(own.get("floors", labels))
         if random.random() < 0.15:
             own["motion"] = _motion(random, height_m)
         if own:

@@ -93,3 +93,10 @@ def test_random_buildings_take_the_keys_that_are_set():
     venue = Venue(None, {"cars.count": 1, "building.floors": 3, "doors.nudge": False})
     buildings = [Building(draw(seed, venue).building) for seed in SEEDS[:30]]
     assert {(len(b.cars), b.floors.count, b.doors.nudge) for b in buildings} == {(1, 3, False)}
+
+
+@pytest.mark.parametrize("labels", [[1, 2, 3], ["B1", "G", 1, 2, 3]])
+def test_random_buildings_take_floors_by_their_labels(labels):
+    venue = Venue(None, {"building.floors": labels})
+    drawn = {Building(draw(seed, venue).building).floors.labels for seed in SEEDS[:30]}
+    assert drawn == {tuple(map(str, labels))}
