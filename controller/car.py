@@ -43,6 +43,7 @@ class Car:
         self.direction = NO_DIRECTION
         self.calls: list[Call] = []
         self.car_calls: dict[int, Call] = {}
+        self.is_full = False
         self.errand: Call | None = None  # a fire recall, which replaces every other call
         self.answered = False
         self.shut_on = NO_DIRECTION  # what the lantern showed when the door closed at this stop
@@ -71,10 +72,6 @@ class Car:
         return not (self.calls or self.car_calls) and self.door.state is CLOSED
 
     @property
-    def is_full(self) -> bool:
-        return self.sensed.nearly_full and len(self.car_calls) > 0
-
-    @property
     def reach(self) -> int:
         if self.motion.direction:
             return self.motion.reach
@@ -100,11 +97,16 @@ class Car:
             return
         context = self._context
         self.car_calls[floor] = call = Call(floor, NO_DIRECTION, context.clock.now_ms, self.index)
+        self.is_full = self.sensed.nearly_full
         context.outbox.append(CarLamp(self.index, floor, True))
         if floor == self.sensed.floor:
             context.decisions.append(self.act)
         self._zone.dispatcher.notice_call(call.since_ms, call)
         self._zone.reconsider()
+
+    def weigh(self) -> None:
+        """With no button lit, whatever the load is, it is not people on their way."""
+        self.is_full = self.sensed.nearly_full and len(self.car_calls) > 0
 
     def take(self, calls: list[Call]) -> None:
         """Serve these calls from now on, instead of those given before."""
@@ -217,6 +219,8 @@ class Car:
         zone = self._zone
         if floor in self.car_calls:
             call = self.car_calls.pop(floor)
+            if self.is_full:
+                self.weigh()
             self._context.outbox.append(CarLamp(self.index, floor, False))
             if call in self.calls:
                 self.calls.remove(call)

@@ -1,5 +1,7 @@
 """One car's buttons, keys, load and link, and the change of mode that they bring about."""
 
+from math import ceil
+
 from controller.calls import Call
 from controller.car import Car
 from controller.context import Context
@@ -39,6 +41,7 @@ class Operation:
         self._zone = zone
         self._troubles = Troubles(context, spec.index, self._trouble_changed)
         self._open_button_held = False
+        self._full_load = ceil(FULL_SHARE * spec.capacity)
         self.car = Car(context, spec, zone, self._troubles)
         self.modes = Modes(context, self._apply)
         self.car.motion.came_online = self._join
@@ -68,7 +71,9 @@ class Operation:
         if before is not None and load != before:
             car.door.busy_ms = now_ms = self._context.clock.now_ms
             self._zone.dispatcher.notice_load(now_ms, car, load - before)
-        sensed.nearly_full = load >= FULL_SHARE * sensed.capacity
+        if (load >= self._full_load) != sensed.nearly_full:
+            sensed.nearly_full = not sensed.nearly_full
+            car.weigh()
         if (load > sensed.capacity) != sensed.overloaded:
             sensed.overloaded = not sensed.overloaded
             self._show_overload()
@@ -77,6 +82,7 @@ class Operation:
         car = self.car
         self.modes.set(Mode.OFFLINE, True)
         car.sensed.forget()
+        car.weigh()
         car.motion.forget()
         car.door.forget()
         self._open_button_held = False
@@ -106,6 +112,7 @@ class Operation:
             self._open_button_held = False
             self._context.outbox.extend(CarLamp(car.index, lit, False) for lit in car.car_calls)
             car.car_calls.clear()
+            car.weigh()
         self.modes.set(Mode.FIRE_RECALL, floor is not None)
         if floor is not None:
             self._context.decisions.insert(0, car.door.cut_dwell)

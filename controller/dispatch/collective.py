@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from controller.calls import Call
 from controller.dispatch.base import CarView, Dispatcher
 from lift_model.building import Building, ZoneSpec
-from lift_model.signals import DOWN, NEVER, NO_CAR, NO_DIRECTION, UP
+from lift_model.signals import DOWN, NO_CAR, NO_DIRECTION, UP
+
+FAR = 10_000  # floors
 
 
 class Collective(Dispatcher):
@@ -15,15 +19,15 @@ class Collective(Dispatcher):
         super().__init__(building, zone)
         self._cars: Sequence[CarView] = ()
         self._bound: list[int | None] = []
-        self._pressed_in: set[int] = set()
+        self._pressed_in: list[int] = []
 
     def notice_call(self, now_ms: int, call: Call) -> None:
-        self._pressed_in.add(call.car)
+        self._pressed_in.append(call.car)
 
     def assign(
         self, now_ms: int, cars: Sequence[CarView], hall_calls: Sequence[Call]
     ) -> list[list[Call]]:
-        pressed_in, self._pressed_in = self._pressed_in, set()
+        pressed_in, self._pressed_in = self._pressed_in, []
         if hall_calls:
             bound = [None if car.is_full else car.direction for car in cars]
             if bound == self._bound and cars is self._cars and NO_DIRECTION not in bound:
@@ -36,53 +40,65 @@ class Collective(Dispatcher):
 
 
 def _add_new_calls(
-    now_ms: int, cars: Sequence[CarView], hall_calls: Sequence[Call], pressed_in: set[int]
+    now_ms: int, cars: Sequence[CarView], hall_calls: Sequence[Call], pressed_in: list[int]
 ) -> list[list[Call]]:
-    plans = [[*car.calls] for car in cars]
-    if pressed_in:
-        for place, car in enumerate(cars):
-            if car.index in pressed_in:
-                plans[place] = [*dict.fromkeys([*car.calls, *car.car_calls.values()])]
+    plans = [
+        [*dict.fromkeys([*car.calls, *car.car_calls.values()])]
+        if car.index in pressed_in
+        else [*car.calls]
+        for car in cars
+    ]
     if NO_CAR in pressed_in:
         _share([c for c in hall_calls if c.since_ms == now_ms and c.car == NO_CAR], cars, plans)
     return plans
 
 
+class _Offer(Struct, gc=False):
+    """A car with room, and the way that it is bound by its calls so far."""
+
+    car: CarView
+    plan: list[Call]
+    reach: int
+    heading: int
+
+
 def _share(hall_calls: Sequence[Call], cars: Sequence[CarView], plans: list[list[Call]]) -> None:
     """Oldest first, so that a free car sets off for the call that has waited longest."""
-    offers = [_Offer(car, plans[place]) for place, car in enumerate(cars) if not car.is_full]
+    offers = _offers(cars, plans)
     for call in hall_calls:
-        nearest, least = None, NEVER
-        floor, direction, holder = call.floor, call.direction, call.car
+        floor, direction = call.floor, call.direction
+        # Between equals the call stays put, so that no car has set off in vain.
+        nearest, least = None, FAR
         for offer in offers:
-            heading = offer.heading
-            if not heading:
+            if offer.heading == direction:
+                distance = (floor - offer.reach) * direction
+            elif not offer.heading:
                 distance = abs(floor - offer.reach)
-            elif heading == direction or offer.index == holder:
-                distance = (floor - offer.reach) * heading
+            elif offer.car.index == call.car:
+                distance = (offer.reach - floor) * direction
             else:
                 continue
-            if 0 <= distance <= least:
-                # Between equals the call stays put, so that no car has set off in vain.
-                is_better = distance < least or offer.index == holder
-                if is_better and offer.car.accepts(call):
+            if distance <= least and distance >= 0:
+                car = offer.car
+                if (distance < least or car.index == call.car) and car.accepts(call):
                     nearest, least = offer, distance
         if nearest is not None:
             nearest.plan.append(call)
-            nearest.heading = nearest.heading or _way(nearest.reach, call)
+            if not nearest.heading:
+                nearest.heading = _way(nearest.reach, call)
 
 
-class _Offer:
-    """A car with room, and the way that it is bound by its calls so far."""
-
-    __slots__ = ("car", "heading", "index", "plan", "reach")
-
-    def __init__(self, car: CarView, plan: list[Call]) -> None:
-        self.car, self.index, self.plan, self.reach = car, car.index, plan, car.reach
-        if plan:
-            self.heading = car.direction or _way(self.reach, plan[-1])
-        else:
-            self.heading = car.direction if car.calls or car.answered else NO_DIRECTION
+def _offers(cars: Sequence[CarView], plans: list[list[Call]]) -> list[_Offer]:
+    offers = []
+    for place, car in enumerate(cars):
+        if not car.is_full:
+            plan, reach = plans[place], car.reach
+            if plan:
+                heading = car.direction or _way(reach, plan[-1])
+            else:
+                heading = car.direction if car.calls or car.answered else NO_DIRECTION
+            offers.append(_Offer(car, plan, reach, heading))
+    return offers
 
 
 def _way(floor: int, call: Call) -> int:

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 from typing import Annotated
 
@@ -39,6 +40,8 @@ def _own_options(
 
 
 def main() -> None:
+    # Nothing here uses numpy's or scipy's threads, and each of them spins for a while on loading.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every name
     logging.basicConfig(format="%(message)s")

@@ -9,7 +9,8 @@ from operator import sub
 
 from hoistway.report.axes import DAY_S, Axis, clock_axis, number_axis, round_step, round_time_s
 from hoistway.report.charts import AMBER, BLUE, Bar, Bars, Chart
-from hoistway.results import Columns, Result
+from hoistway.results import Result
+from hoistway.windows import Columns
 from lift_model.wording import counted
 
 MOST_BINS = 60
