@@ -21,20 +21,24 @@ LATEST_MS = 10**15
 _WHOLE = (int, Integral)  # the first is quick, and the second lets numpy's integers in
 
 
-def arrivals_for(building: Building, passengers: Passengers = None, seed: int = 1) -> list[Arrival]:
-    """Checked passengers in order of arrival. With none given, the building's own traffic."""
+class Checked(list[Arrival]):
+    """Passengers whom the building can carry, in order of arrival."""
+
+
+def arrivals_for(building: Building, passengers: Passengers = None, seed: int = 1) -> Checked:
+    """With no passengers given, the building's own traffic."""
     if passengers is None:
         check_traffic(building)
-        return generate(building, seed)
+        return Checked(generate(building, seed))
     if isinstance(passengers, str | os.PathLike):
         return in_order(PassengerFile(Path(passengers), building).arrivals(seed))
     return in_order(_checked(building, passengers))
 
 
-def in_order(arrivals: list[Arrival]) -> list[Arrival]:
-    """The same list, sorted. People who arrive together keep their order."""
-    arrivals.sort(key=attrgetter("time_ms"))
-    return arrivals
+def in_order(checked: list[Arrival]) -> Checked:
+    """People who arrive together keep their order."""
+    checked.sort(key=attrgetter("time_ms"))
+    return Checked(checked)
 
 
 def check_arrival(building: Building, arrival: Arrival) -> None:

@@ -8,17 +8,13 @@ from typing import Self
 
 from controller.group import Controller
 from hoistway.buildings import as_building
-from hoistway.demand import Passengers, arrivals_for
-from hoistway.presses import Presses
+from hoistway.demand import Checked, Passengers, arrivals_for
+from hoistway.presses import Presses, check_finite
 from hoistway.results import Result
 from hoistway.stranded import Stranded, StrandingWatch
 from hoistway.windows import measured_ms
 from lift_model.building import Building
-from lift_model.signals import (
-    ControlStep,
-    Input,
-    Output,
-)
+from lift_model.signals import ControlStep, Input, Output
 from lift_model.timers import to_ms
 from plant_sim.arrival import Arrival
 from plant_sim.plant import Plant
@@ -45,11 +41,14 @@ class Simulation(Presses):
         start_ms: int | None = None,
     ) -> None:
         self.building = building
+        if not isinstance(arrivals, Checked):
+            arrivals = arrivals_for(building, arrivals)
         self.plant = Plant(building, arrivals, start_ms)
         self.controller = Controller(building)
         self.controller.prepare(len(arrivals))
         self.far_end: ControlStep = self.controller
         self._observers: list[Observer] = []
+        self._edge_readers: list[Observer] = []
         self._exits = ExitStack()
         if link != "memory":
             from hoistway.lockstep import carry
@@ -63,19 +62,28 @@ class Simulation(Presses):
     def __exit__(self, *_: object) -> None:
         self._exits.close()
 
-    def observe(self, observer: Observer) -> Callable[[], None]:
-        """Call `observer(now_ms, inputs, outputs)` between steps. Returns a way to stop that."""
+    def observe(self, observer: Observer, *, every_edge: bool = True) -> Callable[[], None]:
+        """Call `observer(now_ms, inputs, outputs)` between steps. Returns a way to stop that.
+
+        Without `every_edge`, a passing sensor may be told late, with the next step that is needed.
+        """
         self._observers = [*self._observers, observer]
+        if every_edge:
+            self._edge_readers = [*self._edge_readers, observer]
+            self.plant.let_progress_wait(False)
 
         def stop() -> None:
             self._observers = [each for each in self._observers if each is not observer]
+            self._edge_readers = [each for each in self._edge_readers if each is not observer]
 
         return stop
 
     def run_until(self, until: float | Condition, *, timeout_s: float = 3600) -> bool:
         """Run to a time, or until a condition holds. False means that it never did in time."""
         if callable(until):
-            return self._exchange(self.now_ms + to_ms(timeout_s), until)
+            check_finite(timeout_s=timeout_s)
+            return self._exchange(self.now_ms + to_ms(timeout_s), until, every_edge=True)
+        check_finite(until=until)
         self._exchange(max(self.now_ms, to_ms(until)))
         return True
 
@@ -110,7 +118,9 @@ class Simulation(Presses):
                 raise Stranded(plant, measured)
         return Result(self.building, plant, measured)
 
-    def _exchange(self, end_ms: int, is_done: Condition | None = None) -> bool:
+    def _exchange(
+        self, end_ms: int, is_done: Condition | None = None, every_edge: bool = False
+    ) -> bool:
         plant, world, far_end = self.plant, self.plant.world, self.far_end
         if not self._has_started:
             self._has_started = True
@@ -123,7 +133,7 @@ class Simulation(Presses):
         is_watched = is_done is not None or bool(self._observers)
         # A timeout of the user's own choosing may be so short that each sensor's timing matters.
         is_direct = far_end is self.controller and self.building.safety.run_timeout_s is None
-        plant.let_progress_wait(is_direct and not is_watched)
+        plant.let_progress_wait(is_direct and not (every_edge or self._edge_readers))
         while True:
             inputs = advance(outputs, wake_ms if wake_ms < end_ms else end_ms)
             now_ms = clock.now_ms

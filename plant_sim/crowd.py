@@ -19,19 +19,17 @@ class Crowd:
         self._world = world
         self._landings = landings
         self._transfer_ms = to_ms(world.building.doors.transfer_s)
-        self._arrivals, self._next = arrivals, 0
+        self._later = iter(arrivals)
+        self._next = next(self._later, None)
         self._landing_for: dict[tuple[int, int], Landing] = {}
         self._kind_indexes: dict[str, int] = {}
         self._timer = world.clock.timer(self._arrive_next)
         self._patience = world.clock.timer(self._press_again)
         self.arrived = 0
         self.expected = len(arrivals)
+        self.last_scheduled_ms = arrivals[-1].time_ms if arrivals else -NEVER
         if arrivals:
             self._timer.start(max(arrivals[0].time_ms, world.clock.now_ms))
-
-    @property
-    def last_scheduled_ms(self) -> int:
-        return self._arrivals[-1].time_ms if self._arrivals else -NEVER
 
     def add(self, arrival: Arrival) -> Person | None:
         """Someone who was not on the list. If their time has come, they arrive at once."""
@@ -50,11 +48,11 @@ class Crowd:
             self._patience.start(self._world.clock.now_ms + PATIENCE_MS)
 
     def _arrive_next(self) -> None:
-        arrivals = self._arrivals
-        self._arrive(arrivals[self._next])
-        self._next += 1
-        if self._next < len(arrivals):
-            self._timer.start(arrivals[self._next].time_ms)
+        assert self._next is not None
+        self._arrive(self._next)
+        self._next = coming = next(self._later, None)
+        if coming is not None:
+            self._timer.start(coming.time_ms)
 
     def _arrive(self, arrival: Arrival) -> Person:
         world, origin, destination = self._world, arrival.origin, arrival.destination

@@ -32,7 +32,7 @@ class Feed:
         }
         self.travelers: dict[int, Traveler] = {}  # by id, while they are in the building
         self._world.journalling += 1
-        self._stop_observing = simulation.observe(self._observe)
+        self._stop_observing = simulation.observe(self._observe, every_edge=False)
 
     def close(self) -> None:
         self._stop_observing()

@@ -10,10 +10,10 @@ from hoistway.demand import arrivals_for
 from tests.random_buildings import random_arrivals, random_building
 
 
-def outcome(dispatcher, seed, link="memory", is_observed=False):
+def outcome(dispatcher, seed, link="memory", is_observed=False, count=30):
     rng = random.Random(seed)
     building = random_building(rng, dispatcher)
-    arrivals = arrivals_for(building, random_arrivals(rng, building, 30))
+    arrivals = arrivals_for(building, random_arrivals(rng, building, count))
     with hoistway.Simulation(building, arrivals, link) as simulation:
         if is_observed:
             simulation.observe(lambda *_: None)
@@ -32,3 +32,17 @@ def test_every_dispatcher_gives_the_same_result_over_every_link(dispatcher, brok
     in_memory = outcome(dispatcher, 1)
     assert outcome(dispatcher, 1, "serial") == in_memory
     assert outcome(dispatcher, 1, broker.url) == in_memory
+
+
+def test_a_target_that_the_drive_ignores_is_noticed_as_soon_as_when_observed():
+    """Here a car is told to stop in the last millisecond before that floor is out of reach."""
+    assert outcome("collective", 3, count=60) == outcome(
+        "collective", 3, is_observed=True, count=60
+    )
+
+
+def test_passengers_may_be_listed_in_any_order():
+    building = hoistway.load("erc")
+    late, early = hoistway.Arrival(9000, 0, 1), hoistway.Arrival(0, 2, 1)
+    journeys = hoistway.Simulation(building, [late, early]).run().journeys
+    assert sorted(zip(journeys["id"], journeys["arrived_ms"], strict=True)) == [(1, 0), (2, 9000)]
