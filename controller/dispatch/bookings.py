@@ -101,7 +101,7 @@ class Bookings:
     def _clear(self, bank: Bank) -> None:
         """Where a request falls in a route changes as the car moves, so all are entered anew."""
         for place in self._booked_places:
-            bank.booked[place][:] = [0] * len(bank.booked[place])
+            bank.booked[place][:] = bank.leaving[place][:] = [0] * len(bank.booked[place])
             self._readings.forget(place)
         self._booked_places.clear()
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 from inspect import getmembers, getsource, isfunction
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -14,6 +14,7 @@ from controller.dispatch.route import Bank, CarState
 from controller.dispatch.search import Decide, decide
 
 Tables = TypeVar("Tables", Bank, Search)
+Number = TypeVar("Number", int, float)
 
 # The search allocates nothing, and counting references to its tables would take most of its time.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
@@ -28,6 +29,11 @@ def as_arrays(tables: Tables) -> Tables:
         if isinstance(table, list)
     }
     return tables._replace(**arrays)
+
+
+def view(table: list[Number]) -> list[Number]:
+    """An array's own memory, which Python reads and writes several times as fast as the array."""
+    return cast(list[Number], np.asarray(table).data)
 
 
 def compile_for(bank: Bank, tables: Search) -> Decide:

@@ -25,16 +25,16 @@ class Eta(RoutedDispatcher):
         self._peak_floor, self._peak_ends_s = 0, -inf
 
     def choose_owners(self, now_s: float) -> None:
-        owner, has_read = self.bank.owner, False
+        owner, review_s, cars, has_read = self.owner, self._review_s, self.cars, False
         for call, landing in self.lit.items():
             place = owner[landing]
-            if place != NO_CAR and now_s < self._review_s[landing] and self._may_take(place, call):
+            if place != NO_CAR and now_s < review_s[landing] and _may_take(cars[place], call):
                 continue
             if not has_read:
-                self.readings.read(self.bank, now_s, self.cars)
+                self.readings.read(self.bank, now_s, cars)
                 has_read = True
             owner[landing] = self._soonest(now_s, call, landing)
-            self._review_s[landing] = now_s + REVIEW_S
+            review_s[landing] = now_s + REVIEW_S
 
     def booking_cost_s(self, bid: Bid) -> float:
         return estimate(self.bank, bid.place, bid.now_s, bid.landing).finish_s
@@ -63,13 +63,13 @@ class Eta(RoutedDispatcher):
         for nonstop_s, place, bonus_s in sorted(nonstop):
             if nonstop_s >= best_s:
                 break
-            if self._may_take(place, call):
+            if _may_take(self.cars[place], call):
                 bank.owner[landing] = place
                 arrival_s = estimate(bank, place, now_s, landing).finish_s - bonus_s
                 if arrival_s < best_s:
                     best, best_s = place, arrival_s
         return best
 
-    def _may_take(self, place: int, call: Call) -> bool:
-        car = self.cars[place]
-        return not car.is_full and car.accepts(call)
+
+def _may_take(car: CarView, call: Call) -> bool:
+    return not car.is_full and car.accepts(call)

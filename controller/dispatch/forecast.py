@@ -34,6 +34,7 @@ class Forecast(RoutedDispatcher):
     def __init__(self, building: Building, zone: ZoneSpec) -> None:
         super().__init__(building, zone)
         self.search = blank_search(len(zone.cars), building.floors.count, zone.floors)
+        self._parking = self.search.parking
         self._decide: Decide = decide
         self._resume, self._rests_until_s = 0, -inf
         is_mixed = len({car.capacity for car in zone.cars}) > 1
@@ -52,11 +53,13 @@ class Forecast(RoutedDispatcher):
                 self.compile()
 
     def compile(self) -> None:
-        from controller.dispatch.compiled import as_arrays, compile_for
+        from controller.dispatch.compiled import as_arrays, compile_for, view
 
         self.bank = self.readings.bank = as_arrays(self.readings.bank)
         self.search, self.cars = as_arrays(self.search), []
         self._decide = compile_for(self.bank, self.search)
+        self.owner, self.since_s = view(self.bank.owner), view(self.bank.since_s)
+        self._parking = view(self.search.parking)
 
     def regroup(self, cars: Sequence[CarView]) -> None:
         super().regroup(cars)
@@ -80,7 +83,7 @@ class Forecast(RoutedDispatcher):
     def park(self, now_ms: int, cars: Sequence[CarView]) -> Mapping[int, int]:
         floors = {}
         for place, car in enumerate(cars):
-            if car.is_free and (floor := int(self.search.parking[place])) != NO_FLOOR:
+            if (floor := self._parking[place]) != NO_FLOOR and car.is_free:
                 floors[car.index] = floor
         return floors
 
@@ -92,33 +95,35 @@ class Forecast(RoutedDispatcher):
         if car.load is None or not (stop.boarded and car.direction):
             return False
         stop.held_since_s = min(stop.held_since_s, now_s)
-        rate = self.bank.rate[landing_index(self.readings.floors, car.floor, car.direction)]
+        rate = float(self.bank.rate[landing_index(self.readings.floors, car.floor, car.direction)])
         cost = HOLD_WEIGHT + HOLD_RIDER_WEIGHT * car.load / self.readings.person
-        return bool(
+        return (
             now_s < stop.held_since_s + LONGEST_HOLD_S
             and rate * LONGEST_GAP_STOPS * self.bank.timing.stop_s > cost
             and rate * self._next_car_s(now_s, car) > cost
         )
 
     def _has_newly_free_car(self) -> bool:
-        parking = self.search.parking
-        return any(car.is_free and parking[p] == NO_FLOOR for p, car in enumerate(self.cars))
+        for place, car in enumerate(self.cars):
+            if not car.calls and self._parking[place] == NO_FLOOR and car.is_free:
+                return True
+        return False
 
     def _bar_refusals(self) -> None:
         for place, car in enumerate(self.cars):
             barred = self.search.barred[place]
             for call, landing in self.lit.items():
                 barred[landing] = is_barred = not car.accepts(call)
-                if is_barred and self.bank.owner[landing] == place:
-                    self.bank.owner[landing] = NO_CAR
+                if is_barred and self.owner[landing] == place:
+                    self.owner[landing] = NO_CAR
 
     def _next_car_s(self, now_s: float, car: CarView) -> float:
         """How soon another car could be free at this car's floor."""
         search, soonest_s = self.search, inf
         for place, other in enumerate(self.cars):
             if other is not car:
-                run_s = other.spec.run_s(int(search.last_floor[place]), car.floor)
-                soonest_s = min(soonest_s, max(search.finish_s[place] - now_s, 0.0) + run_s)
+                run_s = self.readings.run_s(other)[search.last_floor[place]][car.floor]
+                soonest_s = min(soonest_s, max(float(search.finish_s[place]) - now_s, 0.0) + run_s)
         return soonest_s
 
     # Learning: from keypads if there are any, since they tell sooner and more than the cars do.

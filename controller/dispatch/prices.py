@@ -94,7 +94,7 @@ def accept(bank: Bank, search: Search, moment: Moment, offer: Offer) -> None:
     nearness, cover = search.nearness[place], search.cover
     for floor in range(len(cover)):
         wait_s = delay_s + run_s[floor]
-        near = 1 / (wait_s * wait_s)
+        near = 1.0 / (wait_s * wait_s)
         cover[floor] += near - nearness[floor]
         nearness[floor] = near
 
@@ -107,8 +107,8 @@ def future_loss_s(bank: Bank, search: Search, moment: Moment, one: Offer, other:
     loss_s, share = 0.0, search.share
     for floor, cover in enumerate(search.cover):
         one_s, other_s = one_delay_s + one_run_s[floor], other_delay_s + other_run_s[floor]
-        gain = 1 / (one_s * one_s) - one_was[floor] + 1 / (other_s * other_s) - other_was[floor]
-        loss_s += share[floor] * (1 / sqrt(cover + gain) - 1 / sqrt(cover))
+        gain = 1.0 / (one_s * one_s) - one_was[floor] + 1.0 / (other_s * other_s) - other_was[floor]
+        loss_s += share[floor] * (1.0 / sqrt(cover + gain) - 1.0 / sqrt(cover))
     return loss_s
 
 

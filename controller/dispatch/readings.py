@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import inf
 
 from controller.dispatch.base import CarView
-from controller.dispatch.route import UNLIT, Bank, CarState, Timing, stop_index
+from controller.dispatch.route import UNLIT, Bank, CarState, Timing
 from controller.door import CLOSED, OPEN, OPENING
 from lift_model.building import Building, CarSpec, ZoneSpec
 from lift_model.rides import MOST_PEOPLE_IN_A_CAR
@@ -32,10 +32,11 @@ class Stop:
 
 @dataclass(slots=True)
 class _Written:
-    """What a car's row of `leaving` was last drawn from."""
+    """What a car's row of `leaving` was last drawn from, and the places in it that were set."""
 
     direction: int = NO_DIRECTION
     floors: set[int] = field(default_factory=set)
+    stops: list[int] = field(default_factory=list)
 
 
 class Readings:
@@ -50,10 +51,11 @@ class Readings:
         is_people = max(car.capacity for car in zone.cars) <= MOST_PEOPLE_IN_A_CAR * LOAD_UNIT
         self.person = float(LOAD_UNIT if is_people else PERSON_KG * LOAD_UNIT)
         self._weighed = 0
+        self._run_s = [_run_table(car, floors) for car in alike.values()]
         self.bank = Bank(
             timing=_timing(building, zone.cars[0]),
             has_keypads=building.has_keypads,
-            run_s=[_run_table(car, floors) for car in alike.values()],
+            run_s=self._run_s,
             cars=[CarState() for _ in zone.cars],
             leaving=[[0] * (3 * floors) for _ in zone.cars],
             booked=[[0] * (3 * floors) for _ in zone.cars],
@@ -63,6 +65,10 @@ class Readings:
             bound_beyond=[0.0] * (2 * floors),
             mean_goal=[0.0] * (2 * floors),
         )
+
+    def run_s(self, car: CarView) -> list[list[float]]:
+        """By origin and destination."""
+        return self._run_s[self._drive[car.index]]
 
     def stop_of(self, car: CarView) -> Stop:
         stop = self._stops[car.index]
@@ -90,33 +96,40 @@ class Readings:
         return load is None or load + 0.9 * self.person <= car.spec.capacity or not car.car_calls
 
     def read(self, bank: Bank, now_s: float, cars: Sequence[CarView]) -> None:
+        states = bank.cars
         for place, car in enumerate(cars):
-            bank.cars[place] = state = self._state(now_s, car)
+            states[place] = state = self._state(now_s, car)
             written, floors = self._written[place], car.car_calls.keys()
             if floors != written.floors or state.direction != written.direction:
                 written.direction, written.floors = state.direction, set(floors)
-                bank.leaving[place][:] = self._leaving(state, written.floors)
+                self._write_stops(bank.leaving[place], state, written)
 
     def forget(self, place: int) -> None:
-        """Someone else has written to this car's row of `leaving`."""
+        """Someone else has cleared this car's row of `leaving`."""
         self._written[place].direction = NO_DIRECTION
 
-    def _leaving(self, state: CarState, car_calls: set[int]) -> list[int]:
-        row = [0] * (3 * self.floors)
-        for floor in car_calls:
-            is_ahead = (floor - state.reach) * state.direction >= 0
-            direction = state.direction if is_ahead else -state.direction
-            row[stop_index(self.floors, state, floor, direction)] = 1
-        return row
+    def _write_stops(self, leaving: list[int], state: CarState, written: _Written) -> None:
+        for stop in written.stops:
+            leaving[stop] = 0
+        # Riders' floors lie on the present sweep, or else on the way back.
+        reach, direction, back = state.reach, state.direction, self.floors
+        written.stops = [
+            at if (at - reach) * direction >= 0 else back + at for at in written.floors
+        ]
+        for stop in written.stops:
+            leaving[stop] = 1
 
     def _state(self, now_s: float, car: CarView) -> CarState:
         car_calls, sensed, door = len(car.car_calls), car.load, car.door.state
         load = self._riders(car) if sensed is None else sensed / self.person
-        capacity, strangers = max(car.spec.capacity / self.person, 1.0), 0.0
-        floor, reach, leave_s, is_moving = car.floor, car.reach, now_s, car.is_moving
+        capacity, strangers = car.spec.capacity / self.person, 0.0
+        if capacity < 1.0:
+            capacity = 1.0
+        reach, leave_s, is_moving = car.reach, now_s, car.is_moving
+        floor = car.motion.origin if is_moving else car.floor
         is_open = door is OPEN or door is OPENING
         if is_moving:
-            floor, leave_s = car.motion.origin, car.motion.departed_ms / 1000
+            leave_s = car.motion.departed_ms / 1000
         elif is_open:
             leave_s, load, strangers = self._finish_stop(now_s, car, load, capacity)
         elif door is not CLOSED:

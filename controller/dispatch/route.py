@@ -89,32 +89,35 @@ def estimate(bank: Bank, place: int, now_s: float, until: int) -> Route:
 
     This is the hot loop, which is why it is in one piece.
     """
-    car, timing, owner = bank.cars[place], bank.timing, bank.owner
+    car, owner, has_keypads = bank.cars[place], bank.owner, bank.has_keypads
+    door_s, dwell_s, transfer_s, stop_s = bank.timing
     run_s, leaving, booked = bank.run_s[car.drive], bank.leaving[place], bank.booked[place]
-    floors, direction, first = len(run_s), car.direction, car.reach
+    floors, direction, first, capacity = len(run_s), car.direction, car.reach, car.capacity
     at, arrive_s, leave_s, has_stopped = car.floor, now_s, car.leave_s, car.is_open
     load, strangers, parties = car.load, car.strangers, car.car_calls
     waiting_s, riding_s, left_behind, stops = 0.0, 0.0, 0.0, 0
     for sweep in range(SWEEPS):
-        side, lap = landing_index(floors, 0, direction), sweep * floors
-        end = floors if direction == UP else -1
-        is_last = sweep == SWEEPS - 1
-        if is_last and not bank.has_keypads:
+        side, end = (0, floors) if direction == UP else (floors, -1)
+        is_last, shift = sweep == SWEEPS - 1, sweep * floors - side
+        if is_last and not has_keypads:
             end = car.reach  # only a keypad tells of a stop any further on
-        for floor in range(first, end, direction):
-            is_called = owner[side + floor] == place
-            if not (is_called or leaving[lap + floor] or booked[lap + floor]):
-                continue
+        for landing in range(side + first, side + end, direction):
+            if owner[landing] != place and not leaving[landing + shift]:  # noqa: SIM102
+                if not (has_keypads and booked[landing + shift]):
+                    continue
+            floor, is_called = landing - side, owner[landing] == place
+            wanting, known = leaving[landing + shift], booked[landing + shift]
             if is_last and (floor - car.reach) * direction >= 0:
                 is_called = False  # the first sweep has answered it
-                if not leaving[lap + floor]:
+                if not wanting:
                     continue
             getting_off = 0.0
-            if leaving[lap + floor] and parties > 0:
-                getting_off = (load - strangers) * leaving[lap + floor] / parties
-                parties -= leaving[lap + floor]
-            if strangers > 0:
-                staying = strangers * _share_riding_on(bank, side + at, side + floor)
+            if wanting and parties > 0:
+                getting_off = (load - strangers) * wanting / parties
+                parties -= wanting
+            if strangers > 0.0:
+                before, after = bank.bound_beyond[side + at], bank.bound_beyond[landing]
+                staying = strangers * (after / before) if after < before else strangers
                 getting_off, strangers = getting_off + strangers - staying, staying
             load -= getting_off
 
@@ -125,45 +128,40 @@ def estimate(bank: Bank, place: int, now_s: float, until: int) -> Route:
             elif is_new_stop:
                 arrive_s = leave_s + run_s[at][floor]
                 riding_s += (load + getting_off) * run_s[at][floor]
-            if side + floor == until and (is_called or booked[lap + floor]):
+            if landing == until and (is_called or known):
                 return Route(waiting_s, riding_s, left_behind, arrive_s, floor, stops)
 
-            known, crowd, urgency = booked[lap + floor], 0.0, 1.0
+            crowd, urgency = 0.0, 1.0
             if known:
                 waiting_s, parties = waiting_s + known * (arrive_s - now_s), parties + known
             if is_called:
-                age_s = arrive_s - bank.since_s[side + floor]
-                crowd = 1 + bank.rate[side + floor] * age_s
-                urgency += age_s / (PATIENCE_STOPS * timing.stop_s)
-                waiting_s += age_s * (crowd + urgency) / 2
+                age_s = arrive_s - bank.since_s[landing]
+                crowd = 1.0 + bank.rate[landing] * age_s
+                urgency += age_s / (PATIENCE_STOPS * stop_s)
+                waiting_s += age_s * (crowd + urgency) * 0.5
             getting_on = known + crowd
-            if load + getting_on > car.capacity:
-                getting_on = max(car.capacity - load, 0.0)
+            if load + getting_on > capacity:
+                getting_on = max(capacity - load, 0.0)
                 left_behind += (known + crowd - getting_on) * urgency
                 crowd = min(crowd, getting_on)
             strangers += crowd
 
-            transfers_s = (getting_off + getting_on) * timing.transfer_s
+            transfers_s = (getting_off + getting_on) * transfer_s
             if is_new_stop:
-                leave_s = arrive_s + timing.door_s + max(timing.dwell_s, transfers_s)
+                leave_s = arrive_s + door_s + (dwell_s if dwell_s > transfers_s else transfers_s)
                 riding_s += load * (leave_s - arrive_s)
             else:
                 leave_s += transfers_s
             at, load, has_stopped, stops = floor, load + getting_on, True, stops + 1
-        if strangers > 0:
+        if strangers > 0.0:
             at, drop_s = _drop_off(bank, run_s, at, direction, strangers)
-            arrive_s, leave_s = leave_s + drop_s - timing.door_s, leave_s + drop_s
-            riding_s += strangers * drop_s / 2
+            arrive_s, leave_s = leave_s + drop_s - door_s, leave_s + drop_s
+            riding_s += strangers * drop_s * 0.5
             load, strangers = max(load - strangers, 0.0), 0.0
         first, direction = end - direction, -direction
     if car.is_moving and not has_stopped:
         at, leave_s = car.reach, leave_s + run_s[at][car.reach]
     return Route(waiting_s, riding_s, left_behind, max(leave_s, now_s), at, stops)
-
-
-def _share_riding_on(bank: Bank, origin: int, landing: int) -> float:
-    before, after = bank.bound_beyond[origin], bank.bound_beyond[landing]
-    return after / before if after < before else 1.0
 
 
 def _drop_off(
@@ -173,7 +171,7 @@ def _drop_off(
     floors, timing = len(run_s), bank.timing
     mean = bank.mean_goal[landing_index(floors, at, direction)]
     end = floors - 1 if direction == UP else 0
-    if strangers < 1:
+    if strangers < 1.0:
         farthest = int(at + (mean - at) * strangers + 0.5)
     else:
         farthest = int(end + (mean - end) * 2 / (strangers + 1) + 0.5)

@@ -17,6 +17,8 @@ from lift_model.signals import DOWN, NO_CAR, NO_FLOOR, UP
 PRESSED_AGAIN_MS = 1000
 # A call that is this many stop times old gets its car before others can fill it.
 OVERDUE_STOPS = 20.0
+# The oldest of those may change cars this many times.
+MOST_MOVES = 10
 # A load sensor's step is nobody unless it is this share of the capacity.
 LEAST_PERSON_SHARE = 0.01
 
@@ -32,11 +34,14 @@ class RoutedDispatcher(Dispatcher):
         self.demand = Demand(building, zone)
         self.bank = bank = self.readings.bank
         bank.bound_beyond[:], bank.mean_goal[:] = self.demand.goals_beyond()
+        self.owner, self.since_s = bank.owner, bank.since_s  # these are read at every decision
         self.cars: Sequence[CarView] = []
         self.lit: dict[Call, int] = {}  # the landing of each lit hall button, oldest first
         self._bookings = Bookings(self.readings, self.booking_cost_s)
         self._has_had_requests = False
         self._overdue_s = OVERDUE_STOPS * bank.timing.stop_s
+        self._moved: Call | None = None
+        self._moves = 0
 
     @abstractmethod
     def choose_owners(self, now_s: float) -> None:
@@ -67,7 +72,7 @@ class RoutedDispatcher(Dispatcher):
         self.cars = list(cars)
         self.bank = self.bank._replace(cars=self.readings.bank.cars[: len(cars)])
         for landing in self.lit.values():
-            self.bank.owner[landing] = NO_CAR
+            self.owner[landing] = NO_CAR
 
     def notice_call(self, now_ms: int, call: Call) -> None:
         if call.ticket is not None:
@@ -76,20 +81,22 @@ class RoutedDispatcher(Dispatcher):
             landing = self.lit[call] = landing_index(
                 self.readings.floors, call.floor, call.direction
             )
-            self.bank.owner[landing] = NO_CAR
-            self.bank.since_s[landing] = self._waiting_since_s(now_ms, call.floor, landing)
+            self.owner[landing] = NO_CAR
+            self.since_s[landing] = self._waiting_since_s(now_ms, call.floor, landing)
         elif not self.building.has_keypads:
             for car in self.cars:
                 if car.index == call.car and car.load is None:
                     self._infer_rider(now_ms / 1000, car, call.floor)
 
     def notice_answer(self, now_ms: int, car: CarView, call: Call) -> None:
-        stop, bank = self.readings.stop_of(car), self.bank
+        stop = self.readings.stop_of(car)
         stop.expected = max(stop.expected, stop.boarded) + 1
         if call.ticket is None:
             stop.landing = landing = self.lit.pop(call)
-            stop.expected += float(bank.rate[landing] * (now_ms / 1000 - bank.since_s[landing]))
-            bank.owner[landing] = UNLIT
+            stop.expected += float(self.bank.rate[landing]) * (
+                now_ms / 1000 - self.since_s[landing]
+            )
+            self.owner[landing] = UNLIT
         elif car.load is None:
             self.readings.count_keyed_rider(car, call.destination)
 
@@ -124,33 +131,44 @@ class RoutedDispatcher(Dispatcher):
             if car.floor == floor and now_ms - car.door.since_ms <= PRESSED_AGAIN_MS:
                 stop = self.readings.stop_of(car)
                 if stop.landing == landing and not stop.boarded:
-                    return self.bank.since_s[landing]
+                    return self.since_s[landing]
                 if stop.landing == landing and car.is_full:
-                    return (self.bank.since_s[landing] + now_s) / 2
+                    return (self.since_s[landing] + now_s) / 2
         return now_s
 
     def _drop_cancelled(self, hall_calls: Sequence[Call]) -> None:
         """A fire recall puts lamps out without an answer."""
         waiting = {call: self.lit[call] for call in hall_calls if call.ticket is None}
         for landing in set(self.lit.values()) - set(waiting.values()):
-            self.bank.owner[landing] = UNLIT
+            self.owner[landing] = UNLIT
         self.lit = waiting
 
     def _hand_out(self, now_s: float, plans: list[list[Call]]) -> None:
         """A car with no room passes its calls."""
-        owner, since_s, oldest_s = self.bank.owner, self.bank.since_s, now_s
+        owner, since_s, cars, has_room = self.owner, self.since_s, self.cars, self.readings.has_room
+        is_overdue = min(map(since_s.__getitem__, self.lit.values())) < now_s - self._overdue_s
+        if is_overdue:
+            self._end_wavering(now_s)
         for call, landing in self.lit.items():
             place = owner[landing]
-            if place != NO_CAR and self.readings.has_room(self.cars[place]):
+            if place != NO_CAR and has_room(cars[place]):
                 plans[place].append(call)
-                if since_s[landing] < oldest_s:
-                    oldest_s = since_s[landing]
-        if oldest_s < now_s - self._overdue_s:
+        if is_overdue:
             plans[:] = [self._keep_room(now_s, plan) for plan in plans]
+
+    def _end_wavering(self, now_s: float) -> None:
+        """Two cars could trade the same calls for ever, each turning back before it arrives."""
+        call, landing = min(self.lit.items(), key=lambda lit: self.since_s[lit[1]])
+        for place, car in enumerate(self.cars):
+            if car.index == call.car and place != self.owner[landing]:
+                self._moved, self._moves = call, self._moves + 1 if call is self._moved else 1
+                can_come = self.readings.has_room(car) and not self.readings.held_s(now_s, car)
+                if self._moves > MOST_MOVES and can_come and car.accepts(call):
+                    self.owner[landing] = place
 
     def _keep_room(self, now_s: float, plan: list[Call]) -> list[Call]:
         """Pass the hall calls that would fill the car on its way to an overdue one."""
-        since_s = {call: self.bank.since_s[self.lit[call]] for call in plan if call in self.lit}
+        since_s = {call: self.since_s[self.lit[call]] for call in plan if call in self.lit}
         for direction in (UP, DOWN):
             calls = [call for call in since_s if call.direction == direction]
             oldest = min(calls, key=since_s.__getitem__, default=None)
