@@ -1,12 +1,12 @@
 """Matching cars with requests: the pair that the query ranks first is matched first."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from controller.calls import Call
 from controller.dispatch.base import CarView, Dispatcher
 from controller.dispatch.query.compiler import Compiled, compile_query
 from controller.dispatch.query.puller import Puller
+from controller.dispatch.query.ranking import Pair, Ranking
 from controller.dispatch.query.syntax import Mistake
 from lift_model.building import Building, ZoneSpec
 from lift_model.errors import BadInput
@@ -22,10 +22,6 @@ REVIEW_MS = 1000
 # rounds in one instant with nothing new, each car keeps what it has.
 MAX_ROUNDS = 20
 
-# The rank; to settle ties, whether the car would change, when the request was made, and a count;
-# and then the car and the request.
-Pair = tuple[Any, bool, int, int, Puller, Call]
-
 
 def check_query(building: Building) -> Compiled:
     """The building's query, compiled. Raises BadInput with the place of a mistake."""
@@ -40,9 +36,9 @@ def check_query(building: Building) -> Compiled:
 class Query(Dispatcher):
     def __init__(self, building: Building, zone: ZoneSpec) -> None:
         super().__init__(building, zone)
-        self._hall_rule, self._car_rule, drifts = check_query(building)
-        self.review_ms = REVIEW_MS if drifts else None
-        self._pullers = {spec.index: Puller(spec) for spec in zone.cars}
+        query = check_query(building)
+        self.review_ms = REVIEW_MS if query.drifts else None
+        self._rankings = {spec.index: Ranking(query, Puller(spec)) for spec in zone.cars}
         self._round_ms = self._rounds = 0
 
     def notice_call(self, now_ms: int, call: Call) -> None:
@@ -52,47 +48,21 @@ class Query(Dispatcher):
         self, now_ms: int, cars: Sequence[CarView], hall_calls: Sequence[Call]
     ) -> list[list[Call]]:
         self._rounds = self._rounds + 1 if now_ms == self._round_ms else 0
-        self._round_ms = now_ms
+        self._round_ms, is_unsettled = now_ms, self._rounds > MAX_ROUNDS
         pairs: list[Pair] = []
         pulled: dict[CarView, Call] = {}
         for car in cars:
-            if self._rounds > MAX_ROUNDS and _is_still_wanted(car, hall_calls):
+            if is_unsettled and _is_still_wanted(car, hall_calls):
                 pulled[car] = car.calls[0]
             elif hall_calls or car.car_calls:
-                puller = self._pullers[car.index]
-                puller.look(now_ms, car)
-                self._add_pairs(puller, hall_calls, pairs)
+                pairs += self._rankings[car.index].pairs(now_ms, car, hall_calls)
         pairs.sort()
-        for _, _, _, _, puller, call in pairs:
-            if puller.car not in pulled and call not in pulled.values() and puller.may_take(call):
+        for _, _, _, _, _, puller, call in pairs:
+            if puller.car not in pulled and (
+                not call.direction or (call not in pulled.values() and puller.may_take(call))
+            ):
                 pulled[puller.car] = call
         return [[pulled[car]] if car in pulled else [] for car in cars]
-
-    def _add_pairs(self, puller: Puller, hall_calls: Sequence[Call], pairs: list[Pair]) -> None:
-        """No other car can take its best car call, so whatever ranks below that is left out."""
-        held, kept, best, least = puller.held, puller.kept, None, None
-        if car_calls := puller.car.car_calls.values():
-            select, rank = self._car_rule
-            chosen = select(puller, car_calls)
-            if kept and kept not in chosen and kept in car_calls:
-                chosen.append(kept)
-            for call in chosen:
-                ranked = rank(puller, call)
-                if least is None or ranked < least or (call is held and ranked == least):
-                    best, least = call, ranked
-        if best is not None:
-            pairs.append((least, best is not held, best.since_ms, len(pairs), puller, best))
-        if hall_calls:
-            select, rank = self._hall_rule
-            chosen = select(puller, hall_calls)
-            if kept and kept not in chosen and kept in hall_calls:
-                chosen.append(kept)
-            for call in chosen:
-                ranked = rank(puller, call)
-                if least is None or ranked <= least:
-                    pairs.append(
-                        (ranked, call is not held, call.since_ms, len(pairs), puller, call)
-                    )
 
 
 def _is_still_wanted(car: CarView, hall_calls: Sequence[Call]) -> bool:

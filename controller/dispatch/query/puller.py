@@ -1,6 +1,6 @@
 """A car as a query sees it: which way it is bound, and where it can still stop."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from controller.calls import Call
@@ -22,15 +22,20 @@ class Puller:
     def __init__(self, spec: CarSpec) -> None:
         self.levels_m = spec.levels_m
         self._distances_m = _distances_m(spec.levels_m)
+        self._seen: Sequence[object] = ()
 
-    def look(self, now_ms: int, car: CarView) -> None:
-        self.now_ms, self.car = now_ms, car
-        self.floor = floor = car.floor
-        self.reach = reach = car.reach
-        self.is_moving = is_moving = car.is_moving
+    def look(self, now_ms: int, car: CarView) -> bool:
+        """Say whether anything has changed, apart from the time and the load."""
+        self.now_ms = now_ms
+        floor, reach, is_moving, heading = car.floor, car.reach, car.is_moving, car.direction
+        kept = car.calls[0] if car.calls else None
+        seen = [floor, reach, is_moving, heading, kept, car.answered, car.motion.origin]
+        seen += car.car_calls.values()
+        if seen == self._seen:
+            return False
+        self._seen, self.car, self.held = seen, car, kept
+        self.floor, self.reach, self.is_moving = floor, reach, is_moving
         self.distances_m = self._distances_m[floor]
-        heading = car.direction
-        self.held = kept = car.calls[0] if car.calls else None
         if kept and ((kept.floor - reach) * heading < 0 if is_moving else kept.floor != floor):
             kept = None
         self.kept = kept
@@ -40,6 +45,7 @@ class Puller:
             self.is_bound, self.heading = True, self._way_of_riders(heading)
         else:
             self.is_bound, self.heading = False, heading if kept and is_moving else NO_DIRECTION
+        return True
 
     def _way_of_riders(self, direction: int) -> int:
         """Onward while any car call lies ahead, and otherwise towards the oldest."""
@@ -51,7 +57,7 @@ class Puller:
     def may_take(self, call: Call) -> bool:
         """Whatever the query, a car that has closed with riders leaves before it opens again."""
         has_shut_here = call.floor == self.floor != self.reach and not self.is_moving
-        return not call.direction or (not has_shut_here and self.car.accepts(call))
+        return not has_shut_here and self.car.accepts(call)
 
     def way_to(self, floor: int) -> int:
         """The direction of one of its own car calls."""

@@ -111,3 +111,10 @@ def test_numba_is_loaded_beforehand_and_only_where_it_pays(passengers, is_loaded
         f"Controller(hoistway.load('office')).prepare({passengers}); print('numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == f"{is_loaded}\n"
+
+
+def test_two_cars_do_not_trade_the_same_calls_for_ever():
+    """Two slow cars near a crowded floor 81 would each turn back for the other's far call."""
+    rng = random.Random(133)
+    tower = random_building(rng, "forecast")
+    assert Simulation(tower, random_arrivals(rng, tower, 60)).run().summary["served"] == 60
