@@ -29,6 +29,7 @@ class Car:
         self.index = spec.index
         self.spec = spec
         self._context = context
+        self._decisions = context.decisions
         self._zone = zone
         self.troubles = troubles
         self.sensed = Sensed(spec)
@@ -121,7 +122,7 @@ class Car:
         self.calls, self._plan = calls, None
         if self.parking.is_active and calls:
             self.parking.cancel()
-        self._context.decisions.append(self.act)
+        self._decisions.append(self.act)
 
     def act(self) -> None:
         """Do what the calls, the mode and the reports call for. Doing it again is harmless."""
@@ -134,7 +135,7 @@ class Car:
             self.turn(direction)
             if reverses and (floor, direction) in self._zone.hall_calls.at:
                 # Someone here wants the new direction, so wait for the dispatcher's word.
-                self._context.decisions.insert(0, self.act)
+                self._decisions.insert(0, self.act)
                 return
         if self._is_wanted_here(floor) if self.is_routine else self._must_open(floor):
             door.open()
@@ -234,7 +235,7 @@ class Car:
     def _leave(self, floor: int) -> None:
         if self.sensed.door is not LOCKED:
             self.door.open()  # found open, perhaps with someone in the doorway
-            self._context.decisions.append(self.act)
+            self._decisions.append(self.act)
         elif not self.rule.moves:
             return
         elif self.calls and (stop := self.plan.next_stop()) is not None:
@@ -251,7 +252,7 @@ class Car:
 
     def target_missed(self) -> None:
         self._plan = None
-        self._context.decisions.append(self.act)
+        self._decisions.append(self.act)
         self._zone.reconsider()
 
     def stopped(self) -> None:
@@ -260,7 +261,7 @@ class Car:
             plan.drop_next_stop()
         else:
             self._plan = None
-        self._context.decisions.append(self.act)
+        self._decisions.append(self.act)
 
     def doubt_changed(self) -> None:
         self._zone.regroup()
@@ -272,7 +273,7 @@ class Car:
             # Nobody boarded, so the car may turn for a call the other way without closing first.
             self.answered = False
             self.door.linger()
-            self._context.decisions.append(self.act)
+            self._decisions.append(self.act)
             return False
         may_hold = self.car_calls and self.is_routine and not self.door.is_hurried
         if may_hold and self._zone.dispatcher.holds_door(self._context.clock.now_ms, self):
@@ -284,20 +285,24 @@ class Car:
         if self.motion.direction:
             self.troubles.begin(Trouble.DOOR_UNLOCKED, self.sensed.floor)
         elif self.door.state is CLOSED:
-            self._context.decisions.append(self.act)
+            self._decisions.append(self.act)
         elif self.motion.at_landing:
             self._answer(self.sensed.floor)
+
+    def door_changed(self) -> None:
+        """It has reopened by itself, or reported something while it should be closed."""
+        self._decisions.append(self.act)
 
     def door_closing(self) -> None:
         self.shut_on = self.indicators.lantern_direction
         if self.shut_on:
             self.indicators.lantern(NO_DIRECTION)
         if self.answered and not self.car_calls:
-            self._context.decisions.append(self.act)
+            self._decisions.append(self.act)
         self.answered = False
 
     def door_closed(self) -> None:
         self._has_reopened = False
-        self._context.decisions.append(self.act)
+        self._decisions.append(self.act)
         if self._zone.hall_calls.at or (self.car_calls and not self.calls):
             self._zone.reconsider()

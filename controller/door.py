@@ -125,7 +125,7 @@ class CarDoor:
                 self._lock()
             elif report.blocked and state is CLOSING and self._car.motion.at_landing:
                 self._open()
-                self._car.stopped()
+                self._car.door_changed()
         else:
             if position is FULLY_OPEN and state is OPENING:
                 self.opened()
@@ -135,7 +135,7 @@ class CarDoor:
                 self.is_reopening = False
                 self._car.door_unlocked()
             elif state is CLOSED and not self._car.motion.direction:
-                self._car.stopped()  # it may have been waiting for the doorway, or for the lock
+                self._car.door_changed()  # it may have been waiting for the doorway, or for the lock
 
     def _open(self) -> None:
         if self.state is OPEN:
