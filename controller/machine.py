@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum
+from functools import partial
 from typing import Any
 
 from transitions import Event, Machine, Transition
@@ -24,22 +25,32 @@ class DirectEvent(Event):
             source, destination = map(self.machine.get_state, (transition.source, transition.dest))
             self.direct[source.value] = destination.value
 
-    def trigger(self, model: Any) -> bool:
-        try:
-            model.state = self.direct[model.state]
-        except KeyError:
-            return super().trigger(model)
-        return True
+    def trigger_for(self, model: Any) -> Callable[[], bool]:
+        direct = self.direct
+
+        def trigger() -> bool:
+            try:
+                model.state = direct[model.state]
+            except KeyError:
+                return self.trigger(model)
+            return True
+
+        return trigger
 
 
 class TableMachine(Machine):
-    """A flat machine that starts in the first of its states."""
+    """A flat machine that starts in the first of its states, and gives its model each trigger."""
 
     event_cls = DirectEvent
 
-    def __init__(self, model: object, states: type[Enum], table: Sequence[list[Any]]) -> None:
-        initial = next(iter(states))
-        super().__init__(model, states, initial, table, auto_transitions=False)
+    def __init__(self, model: Any, states: type[Enum], table: Sequence[list[Any]]) -> None:
+        model.state = next(iter(states))
+        super().__init__(None, states, model.state, table, auto_transitions=False)
+        for name, event in self.events.items():
+            if isinstance(event, DirectEvent):
+                setattr(model, name, event.trigger_for(model))
+            else:
+                setattr(model, name, partial(event.trigger, model))
 
     def watch(self, changed: Callable[[], None]) -> None:
         """Call this after every change of state."""
