@@ -4,19 +4,21 @@ A recording is JSON lines. The first holds the format and the building, and each
 """
 
 import logging
+import sys
 import tomllib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, BinaryIO, NamedTuple, Self
 
 import msgspec
 import tomli_w
 
 from controller.group import Controller
 from lift_model.building import Building, with_settings
-from lift_model.errors import BadInput
+from lift_model.errors import BadInput, HoistwayError
 from lift_model.shape import fits
 from lift_model.signals import NEVER, ControlStep, Input, Output
 
@@ -50,6 +52,7 @@ class Recorder:
         self._encode = msgspec.json.Encoder().encode
         _keep_earlier(Path(path))
         self._file = Path(path).open("wb", buffering=0)  # noqa: SIM115  # closed by __exit__
+        _lock(self._file)
         self._write(_Heading(FORMAT, tomli_w.dumps(building.tables)))
 
     def __enter__(self) -> Self:
@@ -90,9 +93,26 @@ def _keep_earlier(path: Path) -> None:
     with path.open("rb") as file:
         if file.read(len(_OPENING)) != _OPENING:
             raise BadInput(f"{path} exists and is not a recording. Give --record another name.")
+        if not _lock(file):
+            raise HoistwayError(
+                f"Another run is recording to {path}. Stop it first, or give --record another name."
+            )
     names = (path.with_stem(f"{path.stem}.{number}") for number in count(1))
     kept = path.rename(next(name for name in names if not name.exists()))
     log.info("Kept the earlier recording as %s", kept)
+
+
+def _lock(file: BinaryIO) -> bool:
+    """Until it is closed. False if it is taken. Windows needs none: it renames no open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with suppress(OSError):  # not every file system has locks
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return False
+    return True
 
 
 class Recording:

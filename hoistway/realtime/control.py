@@ -25,14 +25,10 @@ log = logging.getLogger(__name__)
 
 
 class ControlRunner(Runner[Input, Output]):
-    """Steps `control`, which is `controller` unless replaced. `state` keeps calls and faults."""
+    """Steps `control`, which is `controller` unless replaced."""
 
     def __init__(
-        self,
-        building: Building,
-        urls: Sequence[str],
-        state: Path | None = None,
-        control: ControlStep | None = None,
+        self, building: Building, urls: Sequence[str], control: ControlStep | None = None
     ) -> None:
         super().__init__(building, LiftClock(0, 1.0))
         parsed = parse_urls(urls)
@@ -42,19 +38,17 @@ class ControlRunner(Runner[Input, Output]):
         self.controller.prepare()
         self.control = control or self.controller
         self.shaft = _shaft_if_needed(building)
-        self._state = state
         self._plant_time = PlantTime(self._clock)
         self._promise: LampPromise | None = None
 
+    def keep_in(self, kept: KeptCalls) -> None:
+        """Start from what this file holds, and keep it up to date."""
+        self._presses.extend(kept.restored)
+        self._promise = LampPromise(kept, self.wake)
+
     async def serve(self, *beside: Beside) -> None:
         with ExitStack() as stack:
-            for coroutine in beside:
-                stack.callback(coroutine.close)
-            if self._state:
-                kept = stack.enter_context(KeptCalls(self._state, self.building))
-                _log_restored(kept)
-                self._presses.extendleft(reversed(kept.restored))
-                self._promise = LampPromise(kept, self.wake)
+            if self._promise:
                 stack.callback(self._promise.save_last_changes)
                 beside += (self._promise.keep_saving(),)
             await super().serve(*beside)
@@ -127,12 +121,16 @@ def controlling(
     reset: bool = False,
 ) -> Iterator[ControlRunner]:
     """A runner as `hoistway control` sets it up. `state` is a path, "none", or None for default."""
-    path = default_path(building, urls) if state is None else Path(state)
-    runner = ControlRunner(building, urls, None if state == "none" else path)
-    if reset:
-        for car in building.cars:
-            runner.press(Reset(car.index))
+    runner = ControlRunner(building, urls)
     with ExitStack() as stack:
+        # First, so that a second controller is refused before it disturbs the API or a recording.
+        if state != "none":
+            path = default_path(building, urls) if state is None else Path(state)
+            runner.keep_in(kept := stack.enter_context(KeptCalls(path, building)))
+            _log_restored(kept)
+        if reset:
+            for car in building.cars:
+                runner.press(Reset(car.index))
         if record:
             from hoistway.recording import Recorder
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
+from paho.mqtt import subscribe
 
 from hoistway.realtime import ControlRunner, EquipmentRunner
 from hoistway.recording import Recording, Replay
@@ -182,6 +183,26 @@ def test_a_second_controller_gets_neither_the_file_nor_the_rig(start, link):
             second.says("link up")
         else:
             assert second.says("it is in use").finish() == 1
+
+
+@pytest.mark.parametrize("state", [(), ("--state", "none")])
+def test_a_second_controller_leaves_the_first_ones_recording_alone(start, tmp_path, state):
+    url, path = f"socket://127.0.0.1:{free_port()}", tmp_path / "run.jsonl"
+    first = start("control", url, "--record", path).says("is ready")
+    second = start("control", url, "--record", path, *state)
+    eventually(lambda: "Another" in second.log or "is ready" in second.log)
+    assert list(tmp_path.glob("run*")) == [path]
+    assert second.finish() == 1
+    first.process.kill()
+    first.finish()
+    start("control", url, "--record", path).says("Kept the earlier recording")
+
+
+def test_a_refused_controller_does_not_tell_the_api_that_the_lift_is_offline(start, broker):
+    start("control", broker.url, "--api", broker.url).says("The controller of Rig is ready")
+    assert start("control", broker.url, "--api", broker.url).finish() == 1
+    online = subscribe.simple("hoistway/api/online", hostname="127.0.0.1", port=broker.port)
+    assert json.loads(online.payload)["online"]
 
 
 def test_what_is_missing_or_different_at_the_start_is_an_error_with_advice(start, tmp_path):
