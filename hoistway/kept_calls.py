@@ -1,4 +1,4 @@
-"""The file that keeps lit calls and latched faults for a controller that is started again."""
+"""The file that keeps lit calls, latched faults and keys for a controller that starts again."""
 
 import hashlib
 import json
@@ -19,7 +19,7 @@ from lift_model.building import Building
 from lift_model.errors import BadInput, HoistwayError
 from lift_model.shape import fits
 
-FORMAT = 2  # format 1 is the same, but holds no faults
+FORMAT = 2  # format 1 is the same, but holds only calls
 
 log = logging.getLogger(__name__)
 

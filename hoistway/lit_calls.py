@@ -1,4 +1,4 @@
-"""What outlives a controller: the inputs that would light its lamps and latch its faults again."""
+"""What outlives a controller: the inputs that would bring back its lamps, faults and keys."""
 
 from typing import TypeVar
 
@@ -10,27 +10,33 @@ from lift_model.signals import (
     Alarm,
     CarButton,
     CarLamp,
+    FireKey,
     HallButton,
     HallLamp,
     Keypad,
     KeypadAnswer,
+    KeySwitch,
     Latch,
     Output,
+    Recall,
 )
 
 Call = HallButton | CarButton | Keypad
 Lamp = HallLamp | CarLamp | KeypadAnswer
-Kept = Call | Latch
+Turn = KeySwitch | FireKey
+Kept = Call | Latch | Turn
 Entry = TypeVar("Entry", bound=Kept)
 
 
-def keep(kept: dict[Kept, Kept], output: Output) -> bool:
-    """Follow one output, and say whether it changed anything. Keys are as `button_of` gives."""
+def keep(kept: dict[Kept, Kept], signal: Output | Turn) -> bool:
+    """Follow one signal, and say whether it changed anything. Entries are held by `button_of`."""
     entry: Kept
-    if isinstance(output, Lamp):
-        entry, stands = call_behind(output)
-    elif isinstance(output, Alarm) and output.trouble in LATCHED:
-        entry, stands = Latch(output.car, output.trouble, output.floor), output.active
+    if isinstance(signal, Lamp):
+        entry, stands = call_behind(signal)
+    elif isinstance(signal, Alarm) and signal.trouble in LATCHED:
+        entry, stands = Latch(signal.car, signal.trouble, signal.floor), signal.active
+    elif isinstance(signal, Turn):
+        entry, stands = signal, is_on(signal)
     else:
         return False
     key = button_of(entry)
@@ -51,6 +57,14 @@ def call_behind(lamp: Lamp) -> tuple[Call, bool]:
             return Keypad(zone, floor, destination, ticket, car), car != NO_CAR
 
 
-def button_of(call: Entry) -> Entry:
-    """The same call, whichever car was told to take it."""
-    return replace(call, car=NO_CAR) if isinstance(call, Keypad) else call
+def is_on(turn: Turn) -> bool:
+    return turn.on if isinstance(turn, KeySwitch) else turn.recall is not Recall.OFF
+
+
+def button_of(entry: Entry) -> Entry:
+    """The same call, whichever car was told to take it, or the same key, turned off."""
+    if isinstance(entry, KeySwitch):
+        return replace(entry, on=False)
+    if isinstance(entry, FireKey):
+        return replace(entry, recall=Recall.OFF)
+    return replace(entry, car=NO_CAR) if isinstance(entry, Keypad) else entry

@@ -53,10 +53,10 @@ Speed = Annotated[
 ]
 State = Annotated[
     str | None,
-    typer.Option(metavar="FILE|none", help="Where to keep lit calls and latched faults."),
+    typer.Option(metavar="FILE|none", help="Where to keep lit calls, faults and keys."),
 ]
 Reset = Annotated[
-    bool, typer.Option("--reset", help="Clear the faults that were latched in the last run.")
+    bool, typer.Option("--reset", help="Clear the faults and keys kept from the last run.")
 ]
 Api = Annotated[
     str | None, typer.Option(metavar="URL", help="Serve the JSON API on this MQTT broker.")

@@ -10,13 +10,15 @@ from controller.group import Controller
 from firmware_bridge.link import FramedLink
 from firmware_bridge.urls import parse_urls
 from hoistway.kept_calls import KeptCalls, default_path
+from hoistway.lit_calls import Call, Turn, button_of
 from hoistway.realtime.clock import LiftClock, PlantTime
 from hoistway.realtime.connect import control_link
+from hoistway.realtime.keys import Keys
 from hoistway.realtime.lamp_promise import LampPromise
 from hoistway.realtime.routes import Route, share_out
 from hoistway.realtime.runner import Beside, Runner
 from lift_model.building import Building
-from lift_model.signals import ControlStep, Input, Latch, Online, Output, Reset
+from lift_model.signals import ControlStep, FireKey, Input, KeySwitch, Latch, Online, Output, Reset
 
 if TYPE_CHECKING:
     from hoistway.realtime.shaft import SimulatedShaft
@@ -38,6 +40,7 @@ class ControlRunner(Runner[Input, Output]):
         self.controller.prepare()
         self.control = control or self.controller
         self.shaft = _shaft_if_needed(building)
+        self.keys = Keys()
         self._plant_time = PlantTime(self._clock)
         self._promise: LampPromise | None = None
 
@@ -58,9 +61,7 @@ class ControlRunner(Runner[Input, Output]):
         log.info("The controller of %s is ready on %s", self.building.name, names)
 
     def _step(self) -> int:
-        inputs = self._pressed()
-        for route in self._routes:
-            inputs += self._receive(route)
+        inputs = self._gather()
         now_ms = self._plant_time.follow()
         if self.shaft:
             inputs = self.shaft.join(now_ms, inputs)
@@ -75,6 +76,14 @@ class ControlRunner(Runner[Input, Output]):
             self.shaft.obey(outputs)
             return min(self.control.wake_ms, self.shaft.wake_ms)
         return self.control.wake_ms
+
+    def _gather(self) -> list[Input]:
+        pressed = self._pressed()
+        for press in pressed:
+            if self._promise and isinstance(press, Turn):  # a rig tells its own keys again
+                self._promise.note(press)
+        from_rig = [signal for route in self._routes for signal in self._receive(route)]
+        return list(self.keys.join(pressed, from_rig))
 
     def _receive(self, route: Route[Input, Output]) -> list[Input]:
         framed = route.link if isinstance(route.link, FramedLink) else None
@@ -92,11 +101,23 @@ class ControlRunner(Runner[Input, Output]):
         """Closing a link stops its motors."""
 
 
-def _log_restored(kept: KeptCalls) -> None:
-    faults = sum(isinstance(entry, Latch) for entry in kept.restored)
-    log.info("Keeping lit calls in %s; restored %d", kept.path, len(kept.restored) - faults)
-    if faults:
-        log.warning("The last run ended with a latched fault. Starting with --reset clears it.")
+def _restore(runner: ControlRunner, kept: KeptCalls, reset: bool) -> None:
+    runner.keep_in(kept)
+    holds = [entry for entry in kept.restored if not isinstance(entry, Call)]
+    log.info("Keeping lit calls in %s; restored %d", kept.path, len(kept.restored) - len(holds))
+    advice = "It is now cleared." if reset else "Clear it from the panel, or start with --reset."
+    for hold in holds:
+        log.warning("The last run ended with %s. %s", _in_words(hold), advice)
+        if reset:
+            runner.press(Reset(hold.car) if isinstance(hold, Latch) else button_of(hold))
+
+
+def _in_words(hold: Latch | Turn) -> str:
+    if isinstance(hold, FireKey):
+        return "the fire key on"
+    if isinstance(hold, KeySwitch):
+        return f"car {hold.car + 1}'s {hold.key.name.lower().replace('_', '-')} key on"
+    return f"a latched fault in car {hold.car + 1}"
 
 
 def _comes_online(signal: Input) -> bool:
@@ -126,11 +147,7 @@ def controlling(
         # First, so that a second controller is refused before it disturbs the API or a recording.
         if state != "none":
             path = default_path(building, urls) if state is None else Path(state)
-            runner.keep_in(kept := stack.enter_context(KeptCalls(path, building)))
-            _log_restored(kept)
-        if reset:
-            for car in building.cars:
-                runner.press(Reset(car.index))
+            _restore(runner, stack.enter_context(KeptCalls(path, building)), reset)
         if record:
             from hoistway.recording import Recorder
 

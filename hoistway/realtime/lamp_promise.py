@@ -1,4 +1,4 @@
-"""A lit lamp is a promise: it lights only once its call is on disk. Latched faults go there too."""
+"""A lit lamp is a promise: it lights only once its call is on disk, with any faults and keys."""
 
 import asyncio
 import logging
@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from hoistway.kept_calls import KeptCalls
-from hoistway.lit_calls import Kept, Lamp, button_of, call_behind, keep
+from hoistway.lit_calls import Kept, Lamp, Turn, button_of, call_behind, keep
 from lift_model.signals import Output
 
 RETRY_S = 1.0
@@ -28,12 +28,15 @@ class LampPromise:
         self._held: dict[Kept, Output] = {}
         self._changed = asyncio.Event()
 
+    def note(self, signal: Output | Turn) -> None:
+        if keep(self._standing, signal):
+            self._changed.set()
+
     def let_through(self, outputs: Sequence[Output]) -> list[Output]:
         """These outputs, less the lamps that must wait, plus those that need wait no longer."""
         passing = []
         for output in outputs:
-            if keep(self._standing, output):
-                self._changed.set()
+            self.note(output)
             if not (isinstance(output, Lamp) and self._hold(output)):
                 passing.append(output)
         ready = [button for button in self._held if self._is_safe(button)]

@@ -43,6 +43,12 @@ def eventually(condition):
     return result
 
 
+def outputs_of(runner):
+    seen = []
+    runner.observe(lambda now_ms, inputs, outputs: seen.extend(outputs))
+    return seen
+
+
 @contextmanager
 def running(runner):
     """On a thread, until the block ends. What the runner raises is raised here."""

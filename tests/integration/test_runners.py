@@ -19,19 +19,13 @@ from plant_sim.arrival import Arrival
 from plant_sim.faults import Fault, FaultKind
 from plant_sim.plant import Plant
 from tests.broker import free_port
-from tests.integration.rigs import Cable, eventually, rig_building, running
+from tests.integration.rigs import Cable, eventually, outputs_of, rig_building, running
 
 ONE_CAR = rig_building()
 
 
 def socket_url():
     return f"socket://127.0.0.1:{free_port()}"
-
-
-def outputs_of(runner):
-    seen = []
-    runner.observe(lambda now_ms, inputs, outputs: seen.extend(outputs))
-    return seen
 
 
 class Buttons:

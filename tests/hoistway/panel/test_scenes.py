@@ -1,7 +1,7 @@
 """What each kind of scene shows, without a browser."""
 
 import asyncio
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from random import Random
 
 import msgspec
@@ -14,7 +14,7 @@ from hoistway.panel.linked import AtController
 from hoistway.panel.playback import STEPS_A_CHAPTER, Playback
 from hoistway.panel.reckoning import Reckoning
 from hoistway.panel.simulated import Simulated
-from hoistway.realtime import ControlRunner, EquipmentRunner
+from hoistway.realtime import ControlRunner, EquipmentRunner, controlling
 from hoistway.recording import Recorder, Recording
 from hoistway.simulation import Simulation
 from lift_model import signals as s
@@ -23,7 +23,7 @@ from plant_sim.arrival import Arrival
 from plant_sim.faults import Fault, FaultKind
 from plant_sim.plant import Plant
 from tests.broker import free_port
-from tests.integration.rigs import eventually, rig_building, running
+from tests.integration.rigs import eventually, outputs_of, rig_building, running
 
 BUSY = {"cars.count": 2, "traffic.per_hour": 600, "traffic.minutes": 15}
 
@@ -174,7 +174,7 @@ def test_a_page_releases_its_own_stop_switch_but_never_the_one_at_the_rig():
             turn(False)
 
 
-def test_a_stop_from_the_page_is_in_force_again_after_the_rig_restarts():
+def test_a_stop_from_the_page_holds_without_a_break_when_the_rig_restarts():
     building, links = rig_building(), [f"socket://127.0.0.1:{free_port()}"]
     control = ControlRunner(building, links)
     scene, car = AtController(control), control.controller.cars[0]
@@ -183,8 +183,62 @@ def test_a_stop_from_the_page_is_in_force_again_after_the_rig_restarts():
         with running(control):
             eventually(lambda: car.mode is s.Mode.NORMAL)
             scene.obey(commands.Press(s.KeySwitch(0, s.Key.STOP, True)))
+            scene.obey(commands.Press(s.CarButton(0, 3)))
             eventually(lambda: car.mode is s.Mode.STOPPED)
             first_rig.close()
             eventually(lambda: car.mode is s.Mode.OFFLINE)
+            seen = outputs_of(control)
             with running(EquipmentRunner(Plant(building), building, links)):
                 eventually(lambda: car.mode is s.Mode.STOPPED)
+    assert s.Status(0, s.Mode.NORMAL) not in seen
+
+
+@pytest.mark.parametrize(
+    ("on", "off", "mode"),
+    [
+        (s.KeySwitch(0, s.Key.STOP, True), s.KeySwitch(0, s.Key.STOP, False), s.Mode.STOPPED),
+        (
+            s.KeySwitch(0, s.Key.OUT_OF_SERVICE, True),
+            s.KeySwitch(0, s.Key.OUT_OF_SERVICE, False),
+            s.Mode.OUT_OF_SERVICE,
+        ),
+        (s.FireKey(s.Recall.ALTERNATE), s.FireKey(s.Recall.OFF), s.Mode.FIRE_RECALL),
+    ],
+)
+def test_a_key_from_the_page_outlives_the_controller_until_it_is_turned_off(
+    tmp_path, on, off, mode
+):
+    building, links = rig_building(), [f"socket://127.0.0.1:{free_port()}"]
+    plant = Plant(building)
+    plant.send(off)  # a rig may report that its own key is off
+
+    @contextmanager
+    def page_of_a_controller_that_starts_in(first_mode, reset=False):
+        with controlling(building, links, str(tmp_path / "calls"), reset=reset) as control:
+            scene, seen = AtController(control), outputs_of(control)
+
+            def modes():
+                told = (each.mode for each in seen if isinstance(each, s.Status))
+                return [mode for mode in told if mode is not s.Mode.OFFLINE]
+
+            def turn(key, then):
+                scene.obey(commands.Press(key))
+                eventually(lambda: modes()[-1] is then)
+
+            with running(control):
+                assert eventually(modes)[0] is first_mode
+                yield scene, turn
+
+    with running(EquipmentRunner(plant, building, links)):
+        with page_of_a_controller_that_starts_in(s.Mode.NORMAL) as (_, turn):
+            turn(on, then=mode)
+        with page_of_a_controller_that_starts_in(mode) as (scene, turn):
+            shown = asyncio.run(scene.frame())
+            assert shown["recall"] or shown["cars"][0]["keys"] == [on.key]
+            turn(off, then=s.Mode.NORMAL)
+        with page_of_a_controller_that_starts_in(s.Mode.NORMAL) as (_, turn):
+            turn(on, then=mode)
+        with page_of_a_controller_that_starts_in(s.Mode.NORMAL, reset=True):
+            pass
+        with page_of_a_controller_that_starts_in(s.Mode.NORMAL):
+            pass
