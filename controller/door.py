@@ -135,7 +135,7 @@ class CarDoor:
                 self.is_reopening = False
                 self._car.door_unlocked()
             elif state is CLOSED and not self._car.motion.direction:
-                self._car.door_changed()  # it may have been waiting for the doorway, or for the lock
+                self._car.door_changed()  # it may be waiting for the doorway, or for the lock
 
     def _open(self) -> None:
         if self.state is OPEN:

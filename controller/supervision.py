@@ -20,10 +20,6 @@ class Troubles:
         self._retry = context.clock.timer(lambda: self.end(Trouble.RUN_TIMEOUT))
         self.active: dict[Trouble, Alarm] = {}
 
-    @property
-    def latched(self) -> bool:
-        return not LATCHED.isdisjoint(self.active)
-
     def begin(self, trouble: Trouble, floor: int) -> None:
         if trouble in self.active:
             return

@@ -7,9 +7,7 @@ from msgspec import Struct
 from controller.calls import Call
 from controller.dispatch.base import CarView, Dispatcher
 from lift_model.building import Building, ZoneSpec
-from lift_model.signals import DOWN, NO_CAR, NO_DIRECTION, UP
-
-FAR = 10_000  # floors
+from lift_model.signals import DOWN, NEVER, NO_CAR, NO_DIRECTION, UP
 
 
 class Collective(Dispatcher):
@@ -67,8 +65,7 @@ def _share(hall_calls: Sequence[Call], cars: Sequence[CarView], plans: list[list
     offers = _offers(cars, plans)
     for call in hall_calls:
         floor, direction = call.floor, call.direction
-        # Between equals the call stays put, so that no car has set off in vain.
-        nearest, least = None, FAR
+        nearest, least = None, NEVER
         for offer in offers:
             if offer.heading == direction:
                 distance = (floor - offer.reach) * direction
@@ -78,7 +75,8 @@ def _share(hall_calls: Sequence[Call], cars: Sequence[CarView], plans: list[list
                 distance = (offer.reach - floor) * direction
             else:
                 continue
-            if distance <= least and distance >= 0:
+            if 0 <= distance <= least:
+                # Between equals the call stays put, so that no car has set off in vain.
                 car = offer.car
                 if (distance < least or car.index == call.car) and car.accepts(call):
                     nearest, least = offer, distance

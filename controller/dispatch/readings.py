@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import inf
 
 from controller.dispatch.base import CarView
-from controller.dispatch.route import UNLIT, Bank, CarState, Timing
+from controller.dispatch.route import UNLIT, Bank, CarState, Timing, stop_index
 from controller.door import CLOSED, OPEN, OPENING
 from lift_model.building import Building, CarSpec, ZoneSpec
 from lift_model.rides import MOST_PEOPLE_IN_A_CAR
@@ -109,22 +109,19 @@ class Readings:
         self._written[place].direction = NO_DIRECTION
 
     def _write_stops(self, leaving: list[int], state: CarState, written: _Written) -> None:
-        for stop in written.stops:
-            leaving[stop] = 0
-        # Riders' floors lie on the present sweep, or else on the way back.
-        reach, direction, back = state.reach, state.direction, self.floors
-        written.stops = [
-            at if (at - reach) * direction >= 0 else back + at for at in written.floors
-        ]
-        for stop in written.stops:
+        while written.stops:
+            leaving[written.stops.pop()] = 0
+        for floor in written.floors:
+            is_ahead = (floor - state.reach) * state.direction >= 0
+            direction = state.direction if is_ahead else -state.direction
+            stop = stop_index(self.floors, state, floor, direction)
             leaving[stop] = 1
+            written.stops.append(stop)
 
     def _state(self, now_s: float, car: CarView) -> CarState:
         car_calls, sensed, door = len(car.car_calls), car.load, car.door.state
         load = self._riders(car) if sensed is None else sensed / self.person
-        capacity, strangers = car.spec.capacity / self.person, 0.0
-        if capacity < 1.0:
-            capacity = 1.0
+        capacity, strangers = max(car.spec.capacity / self.person, 1.0), 0.0
         reach, leave_s, is_moving = car.reach, now_s, car.is_moving
         floor = car.motion.origin if is_moving else car.floor
         is_open = door is OPEN or door is OPENING
