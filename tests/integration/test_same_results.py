@@ -7,6 +7,7 @@ import pytest
 import hoistway
 from controller.dispatch import BUILT_IN
 from hoistway.demand import arrivals_for
+from lift_model.signals import FloorSensor
 from tests.random_buildings import random_arrivals, random_building
 
 
@@ -46,3 +47,15 @@ def test_passengers_may_be_listed_in_any_order():
     late, early = hoistway.Arrival(9000, 0, 1), hoistway.Arrival(0, 2, 1)
     journeys = hoistway.Simulation(building, [late, early]).run().journeys
     assert sorted(zip(journeys["id"], journeys["arrived_ms"], strict=True)) == [(1, 0), (2, 9000)]
+
+
+@pytest.mark.parametrize(("every_edge", "heard_ms"), [(True, 1070), (False, 14_000)])
+def test_an_observer_hears_of_a_passing_sensor_at_once_unless_it_can_wait(every_edge, heard_ms):
+    """The car leaves the sensor after 1.07 s, and a run of two floors takes 5 x 2 + 4 s."""
+    simulation, heard = hoistway.Simulation(hoistway.load("erc")), {}
+    simulation.observe(
+        lambda now_ms, inputs, _: heard.update(dict.fromkeys(inputs, now_ms)), every_edge=every_edge
+    )
+    simulation.press_car(6)
+    simulation.run_until(60)
+    assert heard[FloorSensor(0, 1, False)] == heard_ms
