@@ -56,6 +56,8 @@ class AtPlant(Scene):
         # The plant sleeps between sensor edges. A step brings its cars up to the present.
         self._runner.wake()
         await asyncio.sleep(0)
+        # An alarm can end unheard, while the link is down. The plant drops its own for that.
+        self._reckoning.alarms = dict(self._plant.alarms)
         seen = sight.frame(self._reckoning, self._plant.clock.now_ms, None)
         if not self._runner.connected:
             seen["notice"] = "No controller is answering, so its cars stand still. Waiting for one."

@@ -10,7 +10,7 @@ import pytest
 import hoistway
 from hoistway.demand import arrivals_for
 from hoistway.panel import commands, faults, pace, sight
-from hoistway.panel.linked import AtController
+from hoistway.panel.linked import AtController, AtPlant
 from hoistway.panel.playback import STEPS_A_CHAPTER, Playback
 from hoistway.panel.reckoning import Reckoning
 from hoistway.panel.simulated import Simulated
@@ -242,3 +242,13 @@ def test_a_key_from_the_page_outlives_the_controller_until_it_is_turned_off(
             pass
         with page_of_a_controller_that_starts_in(s.Mode.NORMAL):
             pass
+
+
+def test_a_plants_page_drops_an_alarm_that_ended_while_no_controller_was_there():
+    building, links = rig_building(), [f"socket://127.0.0.1:{free_port()}"]
+    plant = Plant(building, [Arrival(0, 3, 0)])
+    plant.inject(Fault(FaultKind.MOTOR_STALLED))
+    scene = AtPlant(rig := EquipmentRunner(plant, building, links, speed=100), plant)
+    with running(rig), running(ControlRunner(building, links)):
+        eventually(lambda: plant.alarms)
+    assert asyncio.run(scene.frame())["alarms"] == []
