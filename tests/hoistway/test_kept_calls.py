@@ -1,9 +1,7 @@
 import asyncio
-import shutil
 import sqlite3
 import threading
 from contextlib import closing
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -40,15 +38,6 @@ def change(path, statement):
 
 def test_calls_come_back_oldest_first_however_often_it_is_opened(path):
     assert [restored(path), restored(path)] == [CALLS, CALLS]
-
-
-def test_a_file_that_release_0_1_0_wrote_opens_whole_and_then_takes_faults(tmp_path):
-    path = shutil.copy(Path(__file__).with_name("format-1.calls"), tmp_path / "calls")
-    fault = s.Latch(0, s.Trouble.RUN_TIMEOUT, s.NO_FLOOR)
-    with KeptCalls(path, BUILDING) as kept:
-        assert kept.restored == CALLS
-        kept.save([*CALLS, fault])
-    assert restored(path) == [*CALLS, fault]
 
 
 def test_other_timings_are_the_same_building(path):

@@ -16,8 +16,7 @@ from hoistway.simulation import Simulation
 from lift_model.errors import BadInput
 from lift_model.signals import CarButton, CarLamp
 
-# Written by format 1, and to be readable by every later release.
-FORMAT_1 = (
+ONE_STEP = (
     b'{"hoistway_recording":1,"building":"building.floors = 3\\nmotion.per_floor_s = 2\\n"}\n'
     b'[250,[["CarButton",0,2,1]],[["CarLamp",0,2,true]],null]\n'
 )
@@ -99,8 +98,8 @@ def test_a_full_disk_does_not_stop_the_lift(caplog):
     assert "The run goes on unrecorded" in caplog.text
 
 
-def test_format_1_is_read(tmp_path):
-    (path := tmp_path / "old.jsonl").write_bytes(FORMAT_1)
+def test_a_step_is_its_time_inputs_outputs_and_wake_time(tmp_path):
+    (path := tmp_path / "one.jsonl").write_bytes(ONE_STEP)
     recording = Recording(path)
     assert recording.building.floors.count == 3
     assert list(recording) == [Step(250, [CarButton(0, 2)], [CarLamp(0, 2, True)], None)]
@@ -111,10 +110,10 @@ def test_format_1_is_read(tmp_path):
     [
         (b"", "this is not a recording"),
         (b"time,origin,destination\n", "this is not a recording"),
-        (FORMAT_1.replace(b'recording":1', b'recording":2'), "has format 2"),
-        (FORMAT_1 + b"[300,[[\n", "line 3: the recording is damaged"),
-        (FORMAT_1 + b"[200,[],[],null]\n", "line 3: the recording is damaged: its time"),
-        (FORMAT_1 + b'[300,[["CarButton",0,3,1]],[],null]\n', "line 3: the building has no such"),
+        (ONE_STEP.replace(b'recording":1', b'recording":2'), "has format 2"),
+        (ONE_STEP + b"[300,[[\n", "line 3: the recording is damaged"),
+        (ONE_STEP + b"[200,[],[],null]\n", "line 3: the recording is damaged: its time"),
+        (ONE_STEP + b'[300,[["CarButton",0,3,1]],[],null]\n', "line 3: the building has no such"),
     ],
 )
 def test_a_bad_file_is_refused_in_words(command, content, message):
@@ -125,18 +124,18 @@ def test_a_bad_file_is_refused_in_words(command, content, message):
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=200)
-@given(st.integers(0, len(FORMAT_1)), st.integers(0, 4), st.binary(max_size=8))
+@given(st.integers(0, len(ONE_STEP)), st.integers(0, 4), st.binary(max_size=8))
 def test_damage_anywhere_is_refused_or_harmless(tmp_path, place, lost, noise):
     path = tmp_path / "damaged.jsonl"
-    path.write_bytes(FORMAT_1[:place] + noise + FORMAT_1[place + lost :])
+    path.write_bytes(ONE_STEP[:place] + noise + ONE_STEP[place + lost :])
     with suppress(BadInput):
         assert len(list(Replay(Recording(path)))) <= 2
 
 
 def test_nothing_is_overwritten(tmp_path):
-    (path := tmp_path / "run.jsonl").write_bytes(FORMAT_1)
+    (path := tmp_path / "run.jsonl").write_bytes(ONE_STEP)
     latest = record_a_stop(record_a_stop(path)).read_bytes()
-    assert [(tmp_path / f"run.{n}.jsonl").read_bytes() for n in (1, 2)] == [FORMAT_1, latest]
+    assert [(tmp_path / f"run.{n}.jsonl").read_bytes() for n in (1, 2)] == [ONE_STEP, latest]
     (other := tmp_path / "monday.csv").write_text("time,origin,destination")
     with pytest.raises(BadInput, match="exists and is not a recording"):
         record_a_stop(other)
