@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import termios
-import time
 from pathlib import Path
 
 import pytest
@@ -19,6 +18,7 @@ from tests import needs
 from tests.boards.bench import Bench
 from tests.boards.bench.arduino import Arduino, firmware
 from tests.boards.rigs import rig
+from tests.integration.rigs import PATIENCE_S, eventually
 
 PATIENT = "--set=safety.lease_ms=20000"
 MOCK_PINS = {"GPIOZERO_PIN_FACTORY": "mock", "GPIOZERO_MOCK_PIN_CLASS": "mockpwmpin"}
@@ -50,13 +50,6 @@ def start(tmp_path):
     for process in started:
         process.kill()
         process.communicate()
-
-
-def until(condition, meanwhile=lambda: time.sleep(0.02)):
-    deadline_s = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline_s
-        meanwhile()
 
 
 class Cable:
@@ -161,7 +154,7 @@ def test_flash_uploads_through_the_real_bootloader(start, terminal, board, bootl
     process = start(
         "board", "flash", "uno-breadboard", f"--set=wiring.board={board}", "--port", cable.port
     )
-    until(lambda: process.poll() is not None, cable.carry)
+    eventually(lambda: process.poll() is not None, cable.carry)
     assert process.returncode == 0, process.said()
     assert chip.flash(16_000) == expected
     assert ("old bootloader" in process.said()) == (board == "nano")
@@ -171,28 +164,30 @@ def test_a_breadboard_calls_a_simulated_car(start, terminal):
     bench = Bench(rig("uno-breadboard"), None)
     cable, circuit = Cable(bench.board, terminal), bench.circuit
     start("control", "uno-breadboard", "--link", cable.port, "--state=none", PATIENT)
-    until(lambda: circuit.lit(Shows.FLOOR) == [0], cable.carry)
+    eventually(lambda: circuit.lit(Shows.FLOOR) == [0], cable.carry)
     bench.tap(1)
-    until(lambda: bench.lamp(1), cable.carry)
-    until(circuit.door_lamp, cable.carry)
-    until(lambda: (circuit.lit(Shows.FLOOR), bench.lamp(1)) == ([1], False), cable.carry)
+    eventually(lambda: bench.lamp(1), cable.carry)
+    eventually(circuit.door_lamp, cable.carry)
+    eventually(lambda: (circuit.lit(Shows.FLOOR), bench.lamp(1)) == ([1], False), cable.carry)
 
 
 def test_other_firmware_is_refused_with_the_command_that_mends_it(start, terminal):
     cable = Cable(Bench(rig("uno-breadboard")).board, terminal)
     process = start("control", "uno-dc", "--link", cable.port, "--state=none")
-    until(lambda: f"hoistway board flash uno-dc --port {cable.port}" in process.said(), cable.carry)
+    eventually(
+        lambda: f"hoistway board flash uno-dc --port {cable.port}" in process.said(), cable.carry
+    )
 
 
 def test_check_shows_a_press_live_and_moves_nothing_when_its_input_ends(start, terminal):
     bench = Bench(rig("uno-dc"))
     cable = Cable(bench.board, terminal)
     process = start("board", "check", "uno-dc", "--port", cable.port, PATIENT)
-    until(lambda: "by hand" in process.said(), cable.carry)
+    eventually(lambda: "by hand" in process.said(), cable.carry)
     bench.circuit.set(Senses.UP_BUTTON, True, 1)
-    until(lambda: "up button 2 (A1:2): on" in process.said(), cable.carry)
+    eventually(lambda: "up button 2 (A1:2): on" in process.said(), cable.carry)
     process.stdin.close()
-    until(lambda: process.poll() is not None, cable.carry)
+    eventually(lambda: process.poll() is not None, cable.carry)
     process.stdin = None
     assert (process.returncode, bench.circuit.motions) == (1, [])
     assert "Traceback" not in process.said()
@@ -201,7 +196,7 @@ def test_check_shows_a_press_live_and_moves_nothing_when_its_input_ends(start, t
 def test_check_starts_a_pis_board_by_itself(start):
     unlit = [f"--set=wiring.{table}=" for table in ("lamps", "display")]
     process = start("board", "check", "pi", PATIENT, *unlit, **MOCK_PINS)
-    process.communicate("\nn\n", timeout=90)
+    process.communicate("\nn\n", timeout=PATIENCE_S)
     assert process.returncode == 0
     assert "top limit switch (GPIO24)" in process.said()  # nothing holds a mock pin low
     assert "Not tried: everything that moves" in process.said()
@@ -232,11 +227,11 @@ def is_running(pid):
 )
 def test_gpio_starts_a_controller_and_they_end_together(start, victim, how, status):
     process = start("board", "gpio", "pi", "--state=lift.calls", PATIENT, **MOCK_PINS)
-    until(lambda: process.said().count("link up") == 2)
+    eventually(lambda: process.said().count("link up") == 2)
     [controller] = children(process)
     os.kill(process.pid if victim == "board" else controller, how)
-    assert process.wait(60) == status
-    until(lambda: not is_running(controller))
+    assert process.wait(PATIENCE_S) == status
+    eventually(lambda: not is_running(controller))
     assert "Traceback" not in process.said()
 
 
@@ -244,4 +239,4 @@ def test_gpio_serves_a_controller_over_mqtt(start, broker):
     link = f"{broker.url}/pi"
     board = start("board", "gpio", "pi", "--link", link, **MOCK_PINS)
     controller = start("control", "pi", "--link", link, "--state=none", PATIENT)
-    until(lambda: "link up" in board.said() and "link up" in controller.said())
+    eventually(lambda: "link up" in board.said() and "link up" in controller.said())

@@ -186,6 +186,7 @@ def test_a_door_told_to_open_holds_the_car_though_its_switch_is_still_made(name)
 def test_a_door_motor_stops_with_the_lease(name):
     bench = Bench(rig(name)).ready()
     bench.run(20, OPEN)
+    assert bench.circuit.door_motor() == 1
     bench.exchange(b"", 250)
     assert bench.circuit.door_motor() == 0
 

@@ -1,7 +1,5 @@
 """The Pi's pins under the real controller, over a socket, on the wall clock."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
@@ -9,7 +7,7 @@ from hoistway.board.companion import local_link
 from hoistway.board.pi import serving_pins
 from hoistway.realtime import ControlRunner
 from tests.boards.rigs import rig
-from tests.boards.test_commands import until
+from tests.integration.rigs import eventually, running
 
 
 def test_the_car_finds_a_floor_answers_a_call_and_stops_when_its_controller_goes(monkeypatch):
@@ -24,18 +22,11 @@ def test_the_car_finds_a_floor_answers_a_call_and_stops_when_its_controller_goes
     patient = {"safety.lease_ms": 20_000, "safety.run_timeout_s": 600}
     building, link = rig("pi").changed({"wiring": wiring} | patient), local_link()
     up, down = factory.pin(11), factory.pin(12)
-    controller = ControlRunner(building, [link])
-    with serving_pins(building, link) as board, ThreadPoolExecutor() as threads:
-        running = [threads.submit(runner.run) for runner in (board, controller)]
-        try:
-            until(lambda: down.state)
+    with serving_pins(building, link) as board, running(board):
+        with running(ControlRunner(building, [link])):
+            eventually(lambda: down.state)
             factory.pin(15).drive_low()
-            until(lambda: not down.state)
+            eventually(lambda: not down.state)
             factory.pin(21).drive_low()
-            until(lambda: up.state)
-            controller.stop()
-            until(lambda: not up.state)
-        finally:
-            board.stop()
-            controller.stop()
-    assert [each.exception() for each in running] == [None, None]
+            eventually(lambda: up.state)
+        eventually(lambda: not up.state)

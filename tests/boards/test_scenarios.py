@@ -5,12 +5,13 @@ from dataclasses import replace
 import pytest
 
 from hoistway.testing.bench import Need
-from hoistway.testing.runner import Outcome, run_scenario
+from hoistway.testing.runner import run_scenario
 from hoistway.testing.scenario import load_scenarios
 from hoistway.testing.virtual_bench import VirtualBench
 from plant_sim.faults import FaultKind
 from tests.boards.bench import BoardInTheLoop
 from tests.boards.rigs import with_every_switch
+from tests.verdicts import check_passed
 
 # No wiring has a load sensor or keys. A board is one car, and its motor has no target to slip from.
 CAN = frozenset(
@@ -51,8 +52,7 @@ class BoardBench(VirtualBench):
 @pytest.mark.parametrize("board", ["mega", "pi"])
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.source)
 def test_a_bundled_scenario(scenario, board):
-    verdict = run_scenario(scenario, BoardBench, with_every_switch(scenario.building, board))
-    assert verdict.outcome == Outcome.PASSED, "\n".join([verdict.reason, *verdict.timeline])
+    check_passed(run_scenario(scenario, BoardBench, with_every_switch(scenario.building, board)))
 
 
 def test_most_bundled_scenarios_fit_a_board():

@@ -21,8 +21,8 @@ EVERY_INPUT = [_sample(kind) for kind in get_args(Input)]
 EVERY_OUTPUT = [_sample(kind) for kind in get_args(Output)]
 
 
-def any_of(union, integers=None):
-    integers = st.integers(-(2**62), 2**62) if integers is None else integers
+def any_of(union):
+    integers = st.integers(-(2**62), 2**62)
     return st.one_of(
         st.builds(
             kind, *(integers if f.type is int else st.from_type(f.type) for f in fields(kind))

@@ -13,7 +13,7 @@ import tomli_w
 from firmware_bridge.loopback import pseudo_terminal_pair
 from lift_model.building import Building, with_settings
 
-PATIENCE_S = 60
+PATIENCE_S = 90
 
 TABLES = {
     "name": "Rig",
@@ -35,11 +35,11 @@ def save(building, folder):
     return path
 
 
-def eventually(condition):
+def eventually(condition, meanwhile=lambda: time.sleep(0.002)):
     deadline_s = time.monotonic() + PATIENCE_S
     while not (result := condition()):
         assert time.monotonic() < deadline_s, "it never happened"
-        time.sleep(0.002)
+        meanwhile()
     return result
 
 

@@ -5,7 +5,6 @@ import shlex
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -20,6 +19,8 @@ from hoistway.testing.runner import Outcome, run_scenario
 from hoistway.testing.scenario import load_scenarios, read_scenario
 from lift_model.errors import BadInput, HoistwayError
 from tests.broker import free_port
+from tests.integration.rigs import PATIENCE_S, eventually
+from tests.verdicts import check_passed
 
 PYTHON = shlex.quote(sys.executable)
 HOISTWAY = [sys.executable, "-m", "hoistway"]
@@ -44,11 +45,6 @@ OURS = f"{PYTHON} -m hoistway control {{building}} --link={{links}} --state={{st
 def scenario(name):
     [found] = load_scenarios([f"ttk4145/{name}"], ROOMY)
     return found
-
-
-def check_passed(verdict):
-    story = "\n".join([verdict.source, verdict.reason, *verdict.timeline])
-    assert verdict.outcome is Outcome.PASSED, story
 
 
 def test_our_controller_passes_the_whole_suite_over_tcp():
@@ -109,7 +105,7 @@ def test_the_plant_command_delivers_passengers_for_another_controller(tmp_path):
         words = shlex.split(f"{STUDENT} {port} {tmp_path / 'calls'} none {SPEED}")
         with subprocess.Popen(words, stderr=subprocess.DEVNULL) as student:
             try:
-                summary = json.loads(plant.communicate(timeout=60)[0])
+                summary = json.loads(plant.communicate(timeout=PATIENCE_S)[0])
             finally:
                 student.kill()
                 plant.kill()
@@ -131,33 +127,26 @@ def holder(folder):
         "import filelock, pathlib, time\n"
         f"with filelock.FileLock({str(folder / 'lock')!r}):\n"
         f"    pathlib.Path({str(folder / 'held')!r}).touch()\n"
-        "    time.sleep(120)\n"
+        f"    time.sleep({3 * PATIENCE_S})\n"
     )
     return ["sh", "-c", f"{PYTHON} {shlex.quote(str(script))} {{port}}; true"]
-
-
-def wait_until_held(folder):
-    end_s = time.monotonic() + 60
-    while not (folder / "held").exists():
-        assert time.monotonic() < end_s
-        time.sleep(0.02)
 
 
 def test_a_kill_takes_whatever_the_command_started(tmp_path):
     process = Process(holder(tmp_path), tmp_path / "output")
     process.start()
-    wait_until_held(tmp_path)
+    eventually((tmp_path / "held").exists)
     process.kill()
-    FileLock(tmp_path / "lock").acquire(timeout=20)
+    FileLock(tmp_path / "lock").acquire(timeout=PATIENCE_S)
 
 
 def test_ending_the_test_ends_the_controller(tmp_path):
     command = [*HOISTWAY, "test", "ttk4145/door-time", "--controller", shlex.join(holder(tmp_path))]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as testing:
-        wait_until_held(tmp_path)
+        eventually((tmp_path / "held").exists)
         testing.send_signal(signal.SIGTERM)
-        assert "Traceback" not in testing.communicate(timeout=60)[1]
-    FileLock(tmp_path / "lock").acquire(timeout=20)
+        assert "Traceback" not in testing.communicate(timeout=PATIENCE_S)[1]
+    FileLock(tmp_path / "lock").acquire(timeout=PATIENCE_S)
 
 
 def test_what_is_filled_in_stays_one_word():

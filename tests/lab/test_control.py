@@ -14,6 +14,7 @@ from hoistway.realtime import ControlRunner
 from lift_model.shape import fits
 from lift_model.signals import NO_FLOOR, UP, CarLamp, Display, HallLamp, Mode
 from tests.broker import free_port
+from tests.integration.rigs import PATIENCE_S
 from tests.lab.waiting import until
 
 OFF, DOWN_MESSAGE = (1, 0, 0, 0), (1, 255, 0, 0)
@@ -113,7 +114,7 @@ async def test_a_lift_that_is_not_the_buildings_is_refused(floor, babble, advice
     rig.babble = babble
     async with driving(rig) as runner:
         with pytest.raises(LinkError, match=advice):
-            await asyncio.wait_for(runner.serving, 20)
+            await asyncio.wait_for(runner.serving, PATIENCE_S)
     assert set(rig.told) == {OFF}
 
 

@@ -13,6 +13,7 @@ from lift_model.signals import NO_FLOOR
 from plant_sim.monitors import Rule
 from tests.lab.student import Student
 from tests.lab.virtual import Ours, Students, VirtualLab
+from tests.verdicts import check_passed
 
 SCENARIOS = {each.source.removeprefix("ttk4145/"): each for each in load_scenarios(["ttk4145"])}
 GROUP = (Need.CLEARS_ONE_WAY, Need.SEVERAL_CARS)
@@ -40,8 +41,7 @@ def failures(make_bench):
 
 @pytest.mark.parametrize("name", sorted(SCENARIOS.keys() - {"clears-both"}))
 def test_our_controller_keeps_each_rule(name):
-    verdict = run_scenario(SCENARIOS[name], ours)
-    assert verdict.outcome is Outcome.PASSED, "\n".join([verdict.reason, *verdict.timeline])
+    check_passed(run_scenario(SCENARIOS[name], ours))
 
 
 @pytest.mark.parametrize(

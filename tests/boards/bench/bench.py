@@ -21,15 +21,13 @@ class Bench:
     def __init__(self, building, floor=0, wired_as=None):
         self.building = building
         pin_map = building.wiring.pin_map
-        self.is_pi = pin_map.board == "pi"
-        self.board = (
-            Pi(pin_map) if self.is_pi else Arduino(pin_map.board, firmware(pin_map).hex_file)
-        )
+        is_pi = pin_map.board == "pi"
+        self.board = Pi(pin_map) if is_pi else Arduino(pin_map.board, firmware(pin_map).hex_file)
         self.circuit = Circuit((wired_as or building).wiring, self.board)
         self.circuit.place_car(floor)
         self.board.power_up()
         self.rig = Rig(1, building.floors.count, pin_map.fingerprint())
-        if not self.is_pi:
+        if not is_pi:
             self.rig = self.rig._replace(buffer=63)
         self.end = ControllerEnd(self.rig, building.safety.lease_ms, Random(1))
         self.inputs = []

@@ -37,9 +37,6 @@ class Circuit:
                 is_open = switch.pull == ("up" if level else "down")
                 self._board.hold(switch.address, None if is_open else level)
 
-    def has(self, senses, floor=0):
-        return (senses, floor) in self._switches
-
     def is_active(self, line):
         return line is not None and self.levels.get(line.pin) == line.active_high
 

@@ -12,6 +12,7 @@ from hoistway.testing.scenario import load_scenarios
 from hoistway.testing.virtual_bench import VirtualBench
 from lift_model.signals import Mode
 from plant_sim.faults import FaultKind
+from tests.verdicts import check_passed
 
 BUNDLED = load_scenarios(["bundled"])
 FOUND = load_scenarios([str(Path(__file__).parent / "found")])
@@ -24,8 +25,7 @@ def not_passed(scenarios, *how):
 
 @pytest.mark.parametrize("scenario", BUNDLED + FOUND, ids=lambda each: Path(each.source).stem)
 def test_it_passes(scenario):
-    verdict = run_scenario(scenario)
-    assert verdict.outcome is Outcome.PASSED, "\n".join([verdict.reason, *verdict.timeline])
+    check_passed(run_scenario(scenario))
 
 
 @pytest.mark.parametrize("dispatcher", sorted(BUILT_IN.keys() - {"collective", "destination"}))
