@@ -93,7 +93,8 @@ def _check_numbers(arrival: Arrival, floors: int) -> None:
     for floor in (arrival.origin, arrival.destination):
         if not (isinstance(floor, _WHOLE) and 0 <= floor < floors):
             raise BadInput(f"origin and destination are floor indexes, from 0 to {floors - 1}.")
-    for name, ms in (("time_ms", arrival.time_ms), ("transfer_ms", arrival.transfer_ms or 0)):
+    transfer_ms = 0 if arrival.transfer_ms is None else arrival.transfer_ms
+    for name, ms in (("time_ms", arrival.time_ms), ("transfer_ms", transfer_ms)):
         if not (isinstance(ms, _WHOLE) and 0 <= ms <= LATEST_MS):
             wanted = f"a whole number from 0 to {LATEST_MS:.0e}"
             raise BadInput(f"{name} is {ms!r}, but it should be {wanted}.")

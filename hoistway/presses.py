@@ -1,5 +1,7 @@
 """Passengers and button presses, as people name them, for a plant on either clock."""
 
+from numbers import Number
+
 from hoistway.demand import LATEST_MS, check_arrival
 from lift_model.building import Building
 from lift_model.errors import BadInput, suggest
@@ -83,6 +85,19 @@ def check_finite(**numbers: float | None) -> None:
     for name, number in numbers.items():
         if number is not None and not abs(number) <= most:
             raise BadInput(f"{name} is {number}, but it should be a finite number up to {most:g}.")
+
+
+def is_time(until: object) -> bool:
+    """True and False would pass for times, and so a wait for a condition would pass at once."""
+    return isinstance(until, Number) and not isinstance(until, bool)
+
+
+def check_condition(condition: object, example: str) -> None:
+    if not callable(condition):
+        raise BadInput(
+            f"The condition is just {condition!r}, which can never change. "
+            f"Give a function, such as lambda: {example}."
+        )
 
 
 def way(direction: str) -> int:

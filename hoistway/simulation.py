@@ -9,11 +9,12 @@ from typing import Self
 from controller.group import Controller
 from hoistway.buildings import as_building
 from hoistway.demand import Checked, Passengers, arrivals_for
-from hoistway.presses import Presses, check_finite
+from hoistway.presses import Presses, check_condition, check_finite, is_time
 from hoistway.results import Result
 from hoistway.stranded import Stranded, StrandingWatch
 from hoistway.windows import measured_ms
 from lift_model.building import Building
+from lift_model.errors import BadInput
 from lift_model.signals import ControlStep, Input, Output
 from lift_model.timers import to_ms
 from plant_sim.arrival import Arrival
@@ -40,6 +41,8 @@ class Simulation(Presses):
         link: str = "memory",
         start_ms: int | None = None,
     ) -> None:
+        if not isinstance(building, Building):
+            raise BadInput("A Simulation needs a building from hoistway.load().")
         self.building = building
         if not isinstance(arrivals, Checked):
             arrivals = arrivals_for(building, arrivals)
@@ -80,6 +83,8 @@ class Simulation(Presses):
 
     def run_until(self, until: float | Condition, *, timeout_s: float = 3600) -> bool:
         """Run to a time, or until a condition holds. False means that it never did in time."""
+        if not is_time(until):
+            check_condition(until, "lift.now_s > 30")
         if callable(until):
             check_finite(timeout_s=timeout_s)
             return self._exchange(self.now_ms + to_ms(timeout_s), until, every_edge=True)

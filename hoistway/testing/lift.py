@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Self
 
-from hoistway.presses import check_finite
+from hoistway.presses import check_condition, check_finite, is_time
 from hoistway.results import Result
 from hoistway.testing.actions import Actions
 from hoistway.testing.bench import Bench, Need
@@ -67,6 +67,11 @@ class Lift(Actions, Conditions):
     def when(self, condition: Check, act: Callable[[], object]) -> None:
         """Call this once, as soon as the condition holds, whatever the test is then waiting for."""
         _check_condition(condition)
+        if not callable(act):
+            raise BadInput(
+                f"The action is just {act!r}, so it cannot be done later. "
+                "Give a function, such as lambda: lift.reset()."
+            )
         self._armed.append((condition, act))
 
     @action()
@@ -82,7 +87,7 @@ class Lift(Actions, Conditions):
         """Run to a time, or until a condition holds. It fails if that takes too long."""
         __tracebackhide__ = True
         began_s = self.now_s
-        if isinstance(until, bool):  # which would pass for a time, and so for a success
+        if not is_time(until):
             _check_condition(until)
         if not callable(until):
             self.wait(until - began_s)
@@ -103,7 +108,10 @@ class Lift(Actions, Conditions):
     def never(self, condition: Check, for_s: float) -> None:
         __tracebackhide__ = True
         _check_condition(condition)
-        self._forbid(condition, for_s, f"no {_text(condition)}", "came")
+        if isinstance(condition, Condition):
+            self._forbid(condition, for_s, f"no {condition.text}", "came")
+        else:
+            self._forbid(condition, for_s, "the condition not to hold", "did")
 
     def finish(self) -> None:
         """Give the monitors time to judge the last lamp."""
@@ -187,11 +195,7 @@ class Lift(Actions, Conditions):
 
 
 def _check_condition(condition: object) -> None:
-    if not callable(condition):
-        raise BadInput(
-            f"The condition is just {condition!r}, which can never change. "
-            "Give a function, such as lambda: lift.stops == [8]."
-        )
+    check_condition(condition, "lift.stops == [8]")
 
 
 def _text(condition: Check) -> str:

@@ -26,3 +26,19 @@ def test_an_impossible_time_to_run_for_is_refused(number):
 def test_a_listed_passenger_who_goes_nowhere_is_refused():
     with pytest.raises(hoistway.BadInput, match="Passenger 1: origin and destination are both 4"):
         hoistway.Simulation(hoistway.load("erc"), [hoistway.Arrival(0, 1, 1)])
+
+
+@pytest.mark.parametrize("mistake", [True, False, None, "idle"])
+def test_a_run_until_something_that_is_no_time_or_function_is_refused(mistake):
+    with pytest.raises(hoistway.BadInput, match="Give a function"):
+        hoistway.Simulation(hoistway.load("erc")).run_until(mistake)
+
+
+def test_a_simulation_of_a_mere_name_says_to_load_it():
+    with pytest.raises(hoistway.BadInput, match=r"hoistway\.load"):
+        hoistway.Simulation("erc")
+
+
+def test_a_listed_transfer_time_of_zero_must_be_whole_like_any_other():
+    with pytest.raises(hoistway.BadInput, match=r"Passenger 1: transfer_ms is 0\.0"):
+        hoistway.simulate("erc", [hoistway.Arrival(0, 1, 3, transfer_ms=0.0)])

@@ -109,6 +109,9 @@ def test_arguments_are_checked_as_in_a_file(lift):
         (lambda lift: lift.keep(lift.stops == [], for_s=5), "lambda"),
         (lambda lift: lift.never(lift.stops == [8], for_s=5), "lambda"),
         (lambda lift: lift.when(lift.stops == [8], lift.reset), "lambda"),
+        (lambda lift: lift.run_until("idle"), "lambda"),
+        (lambda lift: lift.run_until(lift.stops), "lambda"),
+        (lambda lift: lift.when(lift.moving(), lift.reset()), "lambda: lift.reset"),
         (lambda lift: lift.run_until(float("nan")), "finite"),
         (lambda lift: lift.run_until(lift.moving(), within_s=float("inf")), "finite"),
     ],
@@ -116,6 +119,11 @@ def test_arguments_are_checked_as_in_a_file(lift):
 def test_a_wait_that_could_test_nothing_is_refused(lift, mistake, message):
     with pytest.raises(BadInput, match=message):
         mistake(lift)
+
+
+def test_a_function_that_was_never_to_hold_fails_in_plain_words(lift):
+    with pytest.raises(AssertionError, match="Expected the condition not to hold for 5 s from"):
+        lift.never(lambda: lift.stops == [], for_s=5)
 
 
 def test_a_press_made_while_the_controller_is_dead_is_served(lift):
