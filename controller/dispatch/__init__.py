@@ -34,7 +34,10 @@ def _dispatcher_class(building: Building) -> type[Dispatcher]:
     name = building.control.dispatcher
     where = f'{building.source}: control.dispatcher is "{name}"'
     if name not in BUILT_IN and ":" not in name:
-        raise BadInput(f"{where}, which is unknown. {suggest(name, BUILT_IN)}")
+        raise BadInput(
+            f"{where}, which is unknown. {suggest(name, BUILT_IN)} "
+            "Name one of your own as module:Class."
+        )
     try:
         found = resolve_name(BUILT_IN.get(name, name))
     except (ImportError, AttributeError, ValueError, SyntaxError) as error:

@@ -43,6 +43,12 @@ def test_a_slip_in_a_users_dispatcher_is_explained(name, message):
         simulate_with(name)
 
 
+@pytest.mark.parametrize("name", ["sectors.Sectors", "./sectors.py", "Sectors"])
+def test_an_unknown_dispatcher_says_how_to_name_ones_own(name):
+    with pytest.raises(hoistway.BadInput, match="module:Class"):
+        hoistway.simulate("erc", dispatcher=name)
+
+
 def test_a_dispatcher_that_strands_people_ends_the_run_with_their_calls():
     with pytest.raises(hoistway.Stranded, match=r"floor 6 down \(1 waiting\)") as stranded:
         simulate_with("Deaf")
