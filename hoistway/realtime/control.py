@@ -105,7 +105,9 @@ def _restore(runner: ControlRunner, kept: KeptCalls, reset: bool) -> None:
     runner.keep_in(kept)
     holds = [entry for entry in kept.restored if not isinstance(entry, Call)]
     log.info("Keeping lit calls in %s; restored %d", kept.path, len(kept.restored) - len(holds))
-    advice = "It is now cleared." if reset else "Clear it from the panel, or start with --reset."
+    # A plant's page works the rig's own keys, so it cannot turn off one that is kept here.
+    how = "Clear it on the page of `hoistway panel --link`, or start with --reset."
+    advice = "It is now cleared." if reset else how
     for hold in holds:
         log.warning("The last run ended with %s. %s", _in_words(hold), advice)
         if reset:
