@@ -153,7 +153,7 @@ def _refuse_clock_times_as_numbers(cells: Sequence[str], line: int) -> None:
 
 def _are_spreadsheet_days(cells: Sequence[str]) -> bool:
     """An unformatted time is saved as a long fraction of a day, which comes to whole seconds."""
-    if not any(re.search(r"[.,]\d{5}", text) for text in cells[:20]):
+    if not any(re.search(r"[.,]\d{4}", text) for text in cells[:20]):
         return False
     try:
         days = [float(text.replace(",", ".")) for text in cells]
@@ -162,7 +162,7 @@ def _are_spreadsheet_days(cells: Sequence[str]) -> bool:
     if not all(0 <= day < 1 or FIRST_SPREADSHEET_DAY <= day < LAST_SPREADSHEET_DAY for day in days):
         return False
     if not any(re.search(r"[.,]\d{6}", text) for text in cells):
-        return max(days) - min(days) < 31  # five decimals cannot show whole seconds
+        return max(days) - min(days) < 31  # four or five decimals cannot show whole seconds
     return all(abs(remainder(day * 86_400, 1)) < 0.05 for day in days)
 
 

@@ -112,6 +112,7 @@ def test_a_capacity_in_kilograms_needs_sizes(read):
         (HEADER + "07:00-07:05,4,5\n", "in an end column"),
         (HEADER + "0.295138889,4,5\n", "look like a spreadsheet's days"),
         (HEADER + "45720.2951388889,4,5\n", "look like a spreadsheet's days"),
+        (HEADER + "46391.3333,4,5\n46391.3403,5,4\n", "look like a spreadsheet's days"),
         (HEADER + "1,5,4,7\n", "line 2: it has 4 values and the header has 3"),
         (HEADER + '5,4,7\n"1,234",4,7\n', 'line 3: "1,234" is ambiguous'),
         ("time;from;to\n5;4;7\n1.234;4;7\n", 'line 3: "1.234" is ambiguous'),
