@@ -20,6 +20,8 @@ from lift_model.errors import BadInput, HoistwayError
 from lift_model.shape import fits
 
 FORMAT = 2  # format 1 is the same, but holds only calls
+# Such a file is far more likely a slip on the command line than a damaged one of ours.
+USERS_OWN = {".toml", ".csv", ".jsonl", ".py"}
 
 log = logging.getLogger(__name__)
 
@@ -82,6 +84,11 @@ class KeptCalls:
             self._database.close()
             if _is_the_disks_fault(error):
                 raise
+            if self.path.suffix.lower() in USERS_OWN and not isinstance(error, _Unusable):
+                self._lock.release()
+                raise BadInput(
+                    f"{self.path} is not a file of kept calls. Give --state another name."
+                ) from None
             why = error if isinstance(error, _Unusable) else f"it is damaged ({error})"
             log.warning("Set %s aside as %s: %s.", self.path, self._set_aside().name, why)
             self._database = sqlite3.connect(self.path, check_same_thread=False)

@@ -65,6 +65,14 @@ def test_an_unusable_file_is_set_aside_untouched_and_the_lift_starts(path, spoil
     assert reason in caplog.text
 
 
+def test_a_building_file_given_by_mistake_is_refused_and_stays_where_it_is(tmp_path):
+    building = tmp_path / "lift.toml"
+    building.write_text("[cars]\ncount = 2\n")
+    with pytest.raises(BadInput, match="is not a file of kept calls"):
+        restored(building)
+    assert building.read_text() == "[cars]\ncount = 2\n"
+
+
 def test_random_damage_never_stops_the_lift(path):
     good, random = path.read_bytes(), Random(1)
     used = [place for place, byte in enumerate(good) if byte]
