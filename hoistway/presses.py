@@ -1,5 +1,6 @@
 """Passengers and button presses, as people name them, for a plant on either clock."""
 
+from math import isfinite
 from numbers import Number
 
 from hoistway.demand import LATEST_MS, check_arrival
@@ -98,6 +99,13 @@ def check_condition(condition: object, example: str) -> None:
             f"The condition is just {condition!r}, which can never change. "
             f"Give a function, such as lambda: {example}."
         )
+
+
+def span_ms(name: str, seconds: float) -> int:
+    """Any finite wait is allowed, since a huge one is a common way to say "for ever"."""
+    seconds = min(seconds, LATEST_MS / 1000) if isfinite(seconds) else seconds
+    check_finite(**{name: seconds})
+    return to_ms(seconds)
 
 
 def way(direction: str) -> int:

@@ -9,7 +9,7 @@ from typing import Self
 from controller.group import Controller
 from hoistway.buildings import as_building
 from hoistway.demand import Checked, Passengers, arrivals_for
-from hoistway.presses import Presses, check_condition, check_finite, is_time
+from hoistway.presses import Presses, check_condition, check_finite, is_time, span_ms
 from hoistway.results import Result
 from hoistway.stranded import Stranded, StrandingWatch
 from hoistway.windows import measured_ms
@@ -86,8 +86,8 @@ class Simulation(Presses):
         if not is_time(until):
             check_condition(until, "lift.now_s > 30")
         if callable(until):
-            check_finite(timeout_s=timeout_s)
-            return self._exchange(self.now_ms + to_ms(timeout_s), until, every_edge=True)
+            end_ms = self.now_ms + span_ms("timeout_s", timeout_s)
+            return self._exchange(end_ms, until, every_edge=True)
         check_finite(until=until)
         self._exchange(max(self.now_ms, to_ms(until)))
         return True

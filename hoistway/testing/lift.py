@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Self
 
-from hoistway.presses import check_condition, check_finite, is_time
+from hoistway.presses import check_condition, is_time, span_ms
 from hoistway.results import Result
 from hoistway.testing.actions import Actions
 from hoistway.testing.bench import Bench, Need
@@ -13,7 +13,6 @@ from hoistway.testing.timeline import Timeline, snapshot
 from hoistway.testing.vocabulary import Check, Condition, action
 from lift_model.errors import BadInput
 from lift_model.signals import Input, Output
-from lift_model.timers import to_ms
 from plant_sim.monitors import ANSWER_GRACE_MS, Rule
 
 WITHIN_S = 120.0
@@ -140,8 +139,8 @@ class Lift(Actions, Conditions):
 
     def _run(self, seconds: float, condition: Check) -> bool:
         __tracebackhide__ = True
-        check_finite(seconds=seconds)
-        end_ms, violations = self.now_ms + to_ms(seconds), self.plant.monitors.violations
+        end_ms = self.now_ms + span_ms("seconds", seconds)
+        violations = self.plant.monitors.violations
         holds, armed = condition.holds if type(condition) is Condition else condition, self._armed
         has_held = False
 

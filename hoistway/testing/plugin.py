@@ -9,6 +9,7 @@ import pytest
 if TYPE_CHECKING:
     from hoistway.testing.lift import Lift
 
+MARKER_KEYS = ("building", "cars", "set", "start", "tolerate")
 _LIFT = pytest.StashKey["Lift"]()
 
 
@@ -28,9 +29,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line(
-        "markers", "lift(building, cars, set, start, tolerate): how to set up the lift fixture."
-    )
+    usage = f"lift({', '.join(MARKER_KEYS)}): how to set up the lift fixture."
+    config.addinivalue_line("markers", usage)
 
 
 @pytest.fixture
@@ -76,11 +76,15 @@ def _make(
     set: dict[str, Any] | None = None,
     start: Sequence[float] = (),
     tolerate: Sequence[str] = (),
+    **unknown: object,
 ) -> "Lift":
     from hoistway.buildings import load
     from hoistway.testing.lift import Lift
     from hoistway.testing.virtual_bench import VirtualBench
+    from lift_model.errors import BadInput, suggest
 
+    for key in unknown:
+        raise BadInput(f'The lift marker has no "{key}". {suggest(key, MARKER_KEYS)}')
     building = building or config.getoption("--lift-building")
     if building is None:
         building, cars = "erc", 1 if cars is None else cars

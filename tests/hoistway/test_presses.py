@@ -42,3 +42,9 @@ def test_a_simulation_of_a_mere_name_says_to_load_it():
 def test_a_listed_transfer_time_of_zero_must_be_whole_like_any_other():
     with pytest.raises(hoistway.BadInput, match=r"Passenger 1: transfer_ms is 0\.0"):
         hoistway.simulate("erc", [hoistway.Arrival(0, 1, 3, transfer_ms=0.0)])
+
+
+def test_a_huge_timeout_means_for_ever():
+    simulation = hoistway.Simulation(hoistway.load("erc"))
+    simulation.add_passenger(4, 5, at_s=100_000)
+    assert simulation.run_until(lambda: simulation.plant.finished, timeout_s=2**63)

@@ -52,6 +52,12 @@ def test_what_is_left_undone_fails_the_test_itself(project):
     project("def test_it(lift): lift.when(lift.moving(), lift.reset)").assert_outcomes(failed=1)
 
 
+def test_a_misspelt_marker_key_is_named(project):
+    ran = project("import pytest\n@pytest.mark.lift(car=2)\ndef test_it(lift): pass")
+    ran.assert_outcomes(errors=1)
+    ran.stdout.fnmatch_lines(['*The lift marker has no "car". Did you mean "cars"?*'])
+
+
 def test_another_building_is_one_option(project):
     source = "def test_it(lift): assert len(lift.building.cars) == 6"
     project(source, "--lift-building=office").assert_outcomes(passed=1)
