@@ -98,10 +98,10 @@ class Car:
             return
         context = self._context
         self.car_calls[floor] = call = Call(floor, NO_DIRECTION, context.clock.now_ms, self.index)
-        self.is_full = self.sensed.nearly_full
+        self.weigh()
         context.outbox.append(CarLamp(self.index, floor, True))
         if floor == self.sensed.floor:
-            context.decisions.append(self.act)
+            self._decisions.append(self.act)
         self._zone.dispatcher.notice_call(call.since_ms, call)
         self._zone.reconsider()
 
@@ -220,8 +220,7 @@ class Car:
         zone = self._zone
         if floor in self.car_calls:
             call = self.car_calls.pop(floor)
-            if self.is_full:
-                self.weigh()
+            self.weigh()
             self._context.outbox.append(CarLamp(self.index, floor, False))
             if call in self.calls:
                 self.calls.remove(call)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from hoistway.lit_calls import Call, Lamp, button_of, call_behind
 from lift_model import signals as s
+from lift_model.alarms import follow
 from lift_model.building import Building
 from lift_model.signals import NO_DIRECTION, NO_FLOOR, Input, Output
 
@@ -55,7 +56,7 @@ class Overview:
             if isinstance(output, Lamp):
                 self._read_lamp(now_ms, output)
             elif isinstance(output, s.Alarm):
-                self._read_alarm(output)
+                follow(self.alarms, output)
             else:
                 _read_output(self.cars[output.car], output)
 
@@ -70,13 +71,6 @@ class Overview:
             _include(self.hall_lamps, (lamp.zone, lamp.floor, lamp.direction), is_lit)
         elif isinstance(lamp, s.CarLamp):
             _include(self.cars[lamp.car].lamps, lamp.floor, is_lit)
-
-    def _read_alarm(self, alarm: s.Alarm) -> None:
-        which = alarm.trouble, alarm.car, alarm.floor, alarm.direction
-        if alarm.active:
-            self.alarms[which] = alarm
-        else:
-            self.alarms.pop(which, None)
 
 
 def _read_input(car: CarState, signal: Input) -> None:

@@ -55,6 +55,15 @@ _WORDS = {
 }
 
 
+def follow(standing: dict[tuple[int, ...], Alarm], alarm: Alarm) -> None:
+    """Keep `standing` to the alarms that have begun and not ended."""
+    name = alarm.trouble, alarm.car, alarm.floor, alarm.direction
+    if alarm.active:
+        standing[name] = alarm
+    else:
+        standing.pop(name, None)
+
+
 def describe(alarm: Alarm, building: Building) -> str:
     label = None if alarm.floor == NO_FLOOR else building.floors.labels[alarm.floor]
     if alarm.car == NO_CAR:

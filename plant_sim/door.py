@@ -114,7 +114,7 @@ class CarDoor:
         if self.position is FULLY_OPEN:
             return
         was_locked, travel_ms = self.position is LOCKED, self._travel_ms[OPEN]
-        if not was_locked:
+        if not was_locked:  # most doors go the whole way, and round() is slow
             travel_ms = round((1 - self._from) * travel_ms)
         self._since_ms = now_ms = self._clock.now_ms
         self._timer.start(now_ms + travel_ms)

@@ -77,7 +77,7 @@ class Doorway:
             self._step_in(person, now_ms)
         self._next_start_ms = now_ms + person.transfer_ms // self._width
         crossing.append((now_ms + person.transfer_ms, person, floor))
-        if self._width > 1:
+        if self._width > 1:  # quicker than insort for the usual single file
             crossing.sort(key=_THROUGH_MS)
         return True
 

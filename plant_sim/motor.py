@@ -53,7 +53,7 @@ class Motor:
         }
         self._run: Run | None = None
         self._moving_ms = self._passed = self._last_direction = 0
-        self._disputed: Run | None = None  # it has kept to this run, though told another floor
+        self._is_disputed = False  # it has kept to its run, though told another floor
         self._held: Drive | None = None  # what a stalled motor is being told
         self.news_ms = 0  # when the run next has something to report
         self.is_stalled = self.is_slipping = False
@@ -123,7 +123,7 @@ class Motor:
         if run is None:
             return
         self.news_ms = self._moving_ms + run.times.marks_ms[self._passed]
-        if world.progress_can_wait and run.is_ordinary and run is not self._disputed:
+        if world.progress_can_wait and run.is_ordinary and not self._is_disputed:
             world.lagging[self] = None
             self._timer.start(self._moving_ms + run.times.end_ms)
         else:
@@ -137,7 +137,7 @@ class Motor:
         if run is not None:
             self._moving_ms = self._clock.now_ms + self._delays_ms[self._last_direction][direction]
             self.direction = self._last_direction = direction
-            self._run, self.target, self._passed, self._disputed = run, run.target, 0, None
+            self._run, self.target, self._passed, self._is_disputed = run, run.target, 0, False
             self.schedule()
             self._car.started()
             self.floor = NO_FLOOR
@@ -152,7 +152,7 @@ class Motor:
             self._run, self.target = changed, target
             self._passed = bisect_right(changed.times.marks_ms, elapsed_ms)
         else:
-            self._disputed = run  # the controller learns of that from the next report
+            self._is_disputed = True  # the controller learns of that from the next report
         self.schedule()
 
     def _plan_run(self, from_m: float, direction: int, target: int, slips: bool) -> Run | None:

@@ -1,11 +1,13 @@
 """The plant: one synchronous step from the controller's outputs to its next inputs."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from heapq import heappop
 from typing import Any
 
 from msgspec.structs import astuple
 
+from lift_model.alarms import follow
 from lift_model.building import Building
 from lift_model.signals import (
     DOWN,
@@ -82,7 +84,7 @@ class Plant:
         self._obeyers: dict[type, Obeyer] = {
             HallLamp: self._show_hall_lamp,
             KeypadAnswer: self._show_answer,
-            Alarm: self._show_alarm,
+            Alarm: partial(follow, self.alarms),
         }
 
     @property
@@ -248,10 +250,3 @@ class Plant:
         landing = self.landings[answer.zone][answer.floor][direction]
         if isinstance(landing, KeypadLanding):
             landing.show_answer(answer)
-
-    def _show_alarm(self, alarm: Alarm) -> None:
-        name = (alarm.trouble, alarm.car, alarm.floor, alarm.direction)
-        if alarm.active:
-            self.alarms[name] = alarm
-        else:
-            self.alarms.pop(name, None)

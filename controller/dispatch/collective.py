@@ -67,12 +67,11 @@ def _share(hall_calls: Sequence[Call], cars: Sequence[CarView], plans: list[list
         floor, direction = call.floor, call.direction
         nearest, least = None, NEVER
         for offer in offers:
-            if offer.heading == direction:
-                distance = (floor - offer.reach) * direction
-            elif not offer.heading:
+            heading = offer.heading
+            if not heading:
                 distance = abs(floor - offer.reach)
-            elif offer.car.index == call.car:
-                distance = (offer.reach - floor) * direction
+            elif heading == direction or offer.car.index == call.car:
+                distance = (floor - offer.reach) * heading
             else:
                 continue
             if 0 <= distance <= least:

@@ -97,7 +97,7 @@ def estimate(bank: Bank, place: int, now_s: float, until: int) -> Route:
     load, strangers, parties = car.load, car.strangers, car.car_calls
     waiting_s, riding_s, left_behind, stops = 0.0, 0.0, 0.0, 0
     for sweep in range(SWEEPS):
-        side, end = (0, floors) if direction == UP else (floors, -1)
+        side, end = landing_index(floors, 0, direction), floors if direction == UP else -1
         is_last, shift = sweep == SWEEPS - 1, sweep * floors - side
         if is_last and not has_keypads:
             end = car.reach  # only a keypad tells of a stop any further on
